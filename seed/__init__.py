@@ -1,0 +1,1 @@
+"""Worlds in and out: one reader per format, sync, export and the demo worlds."""
