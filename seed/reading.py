@@ -1,0 +1,97 @@
+"""What a reader makes of one file, before its names are matched to the world's entities.
+
+Readers are pure: they see one file and the vault's configuration, and never the store. In a summary,
+passage or property, a link is written `[[target]]` or `[[target|label]]`, with no heading or block part,
+and nothing else stands between double square brackets.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from entities.audience import PUBLIC, Visibility
+
+
+class Ref(NamedTuple):
+    """How a file points at an entity.
+
+    `name` is a plain name or alias, `link` is an Obsidian link's target (a path or file name, without
+    `.md`), and `local` is the key of a draft in the same file.
+    """
+
+    target: str
+    kind: Literal["name", "link", "local"] = "name"
+    label: str = ""
+
+
+class Stated(NamedTuple):
+    """An alias, a tag, a summary or one value of a property."""
+
+    value: str
+    line: int = 1
+    visibility: Visibility = PUBLIC
+    # For a property: its key as the author wrote it, and whether the value is an item of a list.
+    key: str = ""
+    listed: bool = False
+
+
+class PassageDraft(NamedTuple):
+    text: str
+    line: int
+    heading: str = ""
+    visibility: Visibility = PUBLIC
+
+
+@dataclass(slots=True)
+class EntityDraft:
+    # Unique in its file, and stable across edits: empty for a note, a record id, or else the name.
+    key: str
+    name: str
+    # None when the file does not say.
+    type: str | None = None
+    id: str | None = None
+    line: int = 1
+    visibility: Visibility = PUBLIC
+    # Whether it adds to an existing entity of the same name, as structured files do.
+    joins: bool = False
+    aliases: list[Stated] = field(default_factory=list)
+    tags: list[Stated] = field(default_factory=list)
+    properties: list[Stated] = field(default_factory=list)
+    # At most one for each visibility.
+    summaries: list[Stated] = field(default_factory=list)
+    passages: list[PassageDraft] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class FactDraft:
+    subject: Ref
+    # The relation's own name, never its inverse's.
+    relation: str
+    object: Ref | None = None
+    value: str = ""
+    # The author's own words; None is an open bound.
+    valid_from: str | None = None
+    valid_until: str | None = None
+    # `role` and `title` are free text; `parent` is mother or father; `kind` is adoptive, step or half.
+    qualifiers: dict[str, str] = field(default_factory=dict)
+    confidence: float = 1.0
+    inferred: bool = False
+    visibility: Visibility = PUBLIC
+    line: int = 1
+    # Where the end of the window stands, if on another line.
+    until_line: int | None = None
+
+
+class Problem(NamedTuple):
+    file: str
+    line: int
+    severity: Literal["error", "warning", "info"]
+    # A short constant heading under which the report groups problems of one kind.
+    cause: str
+    message: str
+
+
+@dataclass(slots=True)
+class Reading:
+    entities: list[EntityDraft] = field(default_factory=list)
+    facts: list[FactDraft] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
