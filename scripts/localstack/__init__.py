@@ -1,0 +1,1 @@
+"""The parts of `scripts/stack`: real servers on loopback, for development and tests."""
