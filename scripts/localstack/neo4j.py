@@ -21,8 +21,11 @@ SETTINGS = {
     # No lock-out: a test of a wrong password must not shut out the tests beside it.
     "dbms.security.auth_max_failed_attempts": "0",
     "dbms.usage_report.enabled": "false",
+    "client.allow_telemetry": "false",
     "server.bolt.telemetry.enabled": "false",
     "server.memory.pagecache.size": "128m",
+    # By default every stop idles for five seconds or more.
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     # By default each database claims 256 MiB of disk at its first start.
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
@@ -76,9 +79,8 @@ def _build(folder: Path, jdk: Path) -> None:
     # Maven writes beside its pom, and the checkout should stay clean.
     pom = folder / POM.name
     pom.write_bytes(POM.read_bytes())
-    run_installer(
-        [maven(), "--batch-mode", "--quiet", "--file", pom, "dependency:copy-dependencies"],
-        JAVA_HOME=str(jdk),
-    )
+    # Named in full: given only a prefix, Maven hides why a download failed.
+    goal = "org.apache.maven.plugins:maven-dependency-plugin:copy-dependencies"
+    run_installer([maven(), "--batch-mode", "--quiet", "--file", pom, goal], JAVA_HOME=str(jdk))
     options = ["--release", "17", "-proc:none", "-cp", _class_path(folder)]
     run_installer([jdk / "bin/javac", *options, "-d", folder, LAUNCHER])

@@ -21,6 +21,10 @@ class Access:
     port: int
     password: str
 
+    def __post_init__(self) -> None:
+        if not 0 < self.port < 65536:
+            raise ValueError(f"{self.port} is not a port")
+
 
 def state_folder() -> Path:
     checkout = Path(__file__).resolve().parents[2]
