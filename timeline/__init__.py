@@ -1,0 +1,35 @@
+"""Calendars, dates and windows of story time, in exact integers."""
+
+from timeline.brackets import split_window
+from timeline.calendars import Calendar
+from timeline.dates import Date, certainly_before, possibly_before, reconcile
+from timeline.eras import Era
+from timeline.errors import CalendarError, Cause, DateError
+from timeline.extents import Extent, Verdict
+from timeline.inference import era_hints, era_label, infer_calendar, unknown_month
+from timeline.overlaps import time_in_window, time_windows_overlap
+from timeline.spellings import is_not_given
+from timeline.windows import Window
+
+__all__ = [
+    "Calendar",
+    "CalendarError",
+    "Cause",
+    "Date",
+    "DateError",
+    "Era",
+    "Extent",
+    "Verdict",
+    "Window",
+    "certainly_before",
+    "era_hints",
+    "era_label",
+    "infer_calendar",
+    "is_not_given",
+    "possibly_before",
+    "reconcile",
+    "split_window",
+    "time_in_window",
+    "time_windows_overlap",
+    "unknown_month",
+]

@@ -1,0 +1,100 @@
+"""A date as a period of ticks, and what can be said of dates without their calendar."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+# Beyond every tick: where an unbounded date reaches.
+FAR = 2**63
+
+
+@dataclass(frozen=True, slots=True)
+class Date:
+    """The period from tick `earliest` to tick `latest`, both included. None is unbounded on that side.
+
+    An uncertain date has several readings: `c. 250` is one of the years 245 to 255. The first reading runs
+    from `earliest` to `earliest_end`, and the last from `latest_start` to `latest`.
+    """
+
+    text: str
+    earliest: int | None = None
+    latest: int | None = None
+    readable: bool = True
+    uncertain: bool = False
+    is_present: bool = False
+    problem: str | None = None
+    cause: str | None = None
+    canonical: str = ""
+    earliest_end: int | None = None
+    latest_start: int | None = None
+    # "The 250s" is some year of ten as a bound, but all ten as the time asked about.
+    is_stretch: bool = False
+    names_english_month: bool = False
+
+    @property
+    def low(self) -> int:
+        return -FAR if self.earliest is None else self.earliest
+
+    @property
+    def high(self) -> int:
+        return FAR if self.latest is None else self.latest
+
+    @property
+    def first_reading(self) -> tuple[int, int]:
+        if self.earliest is None:
+            return -FAR, -FAR
+        return self.earliest, self.high if self.earliest_end is None else self.earliest_end
+
+    @property
+    def last_reading(self) -> tuple[int, int]:
+        if self.latest is None:
+            return FAR, FAR
+        return self.low if self.latest_start is None else self.latest_start, self.latest
+
+
+def certainly_before(a: Date, b: Date) -> bool:
+    """Whether all of `a` comes before all of `b`."""
+    return a.high < b.low
+
+
+def possibly_before(a: Date, b: Date) -> bool:
+    """Whether some moment of `a` comes before some moment of `b`, as is so within one year or one day."""
+    return a.low <= b.high
+
+
+def reconcile(dates: Sequence[Date]) -> Date:
+    """One date for what several sources say: the narrowest if they agree, or else a span of them."""
+    if not dates:
+        raise ValueError("reconcile needs at least one date")
+    readable = sorted((date for date in dates if date.readable), key=lambda d: (d.high - d.low, d.low))
+    if not readable:
+        return dates[0]
+    if max(date.low for date in readable) <= min(date.high for date in readable):
+        return readable[0]
+    # A date that merely contains a narrower one takes no side in the conflict.
+    rivals: list[Date] = []
+    for date in readable:
+        if not any(date.low <= rival.low and rival.high <= date.high for rival in rivals):
+            rivals.append(date)
+    return spanning(rivals)
+
+
+def spanning(dates: Sequence[Date]) -> Date:
+    """The uncertain date that lies somewhere from the first of `dates` to the last."""
+    first = min(dates, key=lambda date: date.low)
+    last = max(dates, key=lambda date: date.high)
+    start = first.canonical.removeprefix("between ").partition(" and ")[0]
+    end = last.canonical.rpartition(" and ")[2]
+    text = f"between {start} and {end}"
+    faulty = next((date for date in dates if date.problem), first)
+    return Date(
+        text,
+        first.earliest,
+        last.latest,
+        uncertain=True,
+        problem=faulty.problem,
+        cause=faulty.cause,
+        canonical=text,
+        earliest_end=None if first.earliest is None else first.first_reading[1],
+        latest_start=None if last.latest is None else last.last_reading[0],
+        names_english_month=any(date.names_english_month for date in dates),
+    )

@@ -1,0 +1,191 @@
+"""When something certainly holds, when it possibly holds, and the verdict for a time asked about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from timeline.dates import FAR, Date
+from timeline.edges import OPEN, Edge, end_edge, limited, start_edge, tighter
+from timeline.windows import Window
+
+if TYPE_CHECKING:
+    from timeline.calendars import Calendar
+
+
+class Verdict(StrEnum):
+    YES = "yes"
+    PARTLY = "partly"
+    MAYBE = "maybe"
+    NO = "no"
+    UNKNOWN = "unknown"
+
+    @property
+    def is_true(self) -> bool:
+        return self in (Verdict.YES, Verdict.PARTLY)
+
+
+class Stretch(NamedTuple):
+    """Unbroken time. It is `certain` if no reading of the dates leaves it empty."""
+
+    start: Edge
+    end: Edge
+    certain: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """All the time for which something holds: `a | b` where either does, `a & b` where both do."""
+
+    stretches: tuple[Stretch, ...]
+
+    ALWAYS: ClassVar[Extent]
+    NEVER: ClassVar[Extent]
+
+    @staticmethod
+    def of(window: Window) -> Extent:
+        if not window.dated:
+            return Extent.ALWAYS
+        return _asserted([(start_edge(window.start), end_edge(window.end))])
+
+    @staticmethod
+    def within(window: Window, *lifespans: Sequence[Window]) -> Extent:
+        """A fact's window, limited by the lives of each party. A party with no lives sets no limit."""
+        states_start, states_end = window.start is not None, window.end is not None
+        pairs = [(start_edge(window.start), end_edge(window.end))]
+        for lives in lifespans:
+            if lives:
+                pairs = [
+                    (limited(start, states_start, born), limited(end, states_end, died))
+                    for born, died in map(_life_edges, lives)
+                    for start, end in pairs
+                    if _can_meet(start, died) and _can_meet(born, end)
+                ]
+        return _asserted(pairs)
+
+    def __or__(self, other: Extent) -> Extent:
+        if self is Extent.ALWAYS or not other.stretches:
+            return self
+        if other is Extent.ALWAYS or not self.stretches:
+            return other
+        return Extent(self.stretches + other.stretches)
+
+    def __and__(self, other: Extent) -> Extent:
+        if self is Extent.ALWAYS:
+            return other
+        if other is Extent.ALWAYS:
+            return self
+        # Keyed by ticks, so that a long chain of repeated windows does not multiply.
+        shared: dict[object, Stretch] = {}
+        for a in self.stretches:
+            for b in other.stretches:
+                if _can_meet(a.start, b.end) and _can_meet(b.start, a.end):
+                    start, end = tighter(a.start, b.start), tighter(a.end, b.end)
+                    must_meet = _must_meet(a.start, b.end) and _must_meet(b.start, a.end)
+                    certain = must_meet and a.certain and b.certain
+                    shared[start[:3], end[:3], certain] = Stretch(start, end, certain)
+        return Extent(tuple(shared.values()))
+
+    @property
+    def is_possible(self) -> bool:
+        return bool(self.stretches)
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether one of its stretches holds at some time under every reading of the dates."""
+        return any(stretch.certain for stretch in self.stretches)
+
+    def verdict(self, at: Date) -> Verdict:
+        low, high = at.low, at.high
+        is_vague = not at.readable or (at.uncertain and not at.is_stretch)
+        grain = max(b - a for a, b in (at.first_reading, at.last_reading)) if is_vague else high - low
+        possible = somewhere = False
+        covered = []
+        for start, end, certain in self.stretches:
+            if start.outer > high or -end.outer < low:
+                continue
+            possible = True
+            first, last = start.surely_from(low, high, grain), -end.surely_from(-high, -low, grain)
+            if max(first, low) <= min(last, high):
+                covered.append((first, last))
+            elif certain and first == start.near and -last == end.near:
+                # Nobody knows just when, but every reading puts some of it in the time asked.
+                somewhere = True
+        if not possible:
+            return Verdict.NO
+        if _covers(covered, low, high):
+            return Verdict.YES
+        return Verdict.PARTLY if (covered or somewhere) and not is_vague else Verdict.MAYBE
+
+    def periods(self, calendar: Calendar) -> list[tuple[str | None, str | None]]:
+        """The bounds of its stretches in order, with those that overlap or join made one."""
+        merged: list[tuple[Edge, Edge]] = []
+        for start, end, _ in sorted(self.stretches, key=lambda s: (s.start.outer, s.start.far)):
+            if merged and start.near <= 1 - merged[-1][1].near:
+                merged[-1] = (merged[-1][0], min(merged[-1][1], end, key=lambda e: (e.outer, e.far)))
+            else:
+                merged.append((start, end))
+        return [(_shown(start, calendar), _shown(end, calendar)) for start, end in merged]
+
+
+Extent.ALWAYS = Extent((Stretch(OPEN, OPEN, True),))
+Extent.NEVER = Extent(())
+
+_UNKNOWN = Edge(-FAR, FAR, FAR, None)
+
+
+def _life_edges(life: Window) -> tuple[Edge, Edge]:
+    # One of the two dates is a mistake, so neither shows that the party did not exist.
+    if life.is_backward:
+        return _UNKNOWN, _UNKNOWN
+    return start_edge(life.start), end_edge(life.end)
+
+
+def _can_meet(start: Edge, end: Edge) -> bool:
+    return start.outer <= -end.outer
+
+
+def _must_meet(start: Edge, end: Edge) -> bool:
+    return start.far < -end.far
+
+
+def _asserted(pairs: Iterable[tuple[Edge, Edge]]) -> Extent:
+    """The extent of something that is said to have held, so that its start cannot follow its end."""
+    return Extent(
+        tuple(
+            Stretch(_no_later_than(start, end), _no_later_than(end, start), True)
+            for start, end in pairs
+            if _can_meet(start, end)
+        )
+    )
+
+
+def _no_later_than(edge: Edge, opposite: Edge) -> Edge:
+    """What ended in 240 had begun by 240, however vague its start; and the same with time reversed."""
+    limit = -opposite.outer
+    if edge.far <= limit:
+        return edge
+    width = 0
+    if opposite.date is not None:
+        date = opposite.date
+        first, last = date.last_reading if date.high == limit else date.first_reading
+        width = last - first
+    return Edge(edge.outer, max(edge.outer, limit - width), limit, edge.date)
+
+
+def _covers(spans: list[tuple[int, int]], low: int, high: int) -> bool:
+    for first, last in sorted(spans):
+        if first > low:
+            return False
+        if last >= high:
+            return True
+        low = max(low, last + 1)
+    return False
+
+
+def _shown(edge: Edge, calendar: Calendar) -> str | None:
+    if edge.date is None:
+        return None
+    return "present" if edge.date.is_present else calendar.format(edge.date)
