@@ -1,0 +1,167 @@
+"""Reads a note's body into passages, fields, tags and the lines of prose that hold links."""
+
+import re
+
+from entities.audience import GM, Visibility
+from seed.codex.fields import Field
+from seed.codex.keys import DATE_USES, HIDING_KEYS, Use, meaning_of
+from seed.codex.lines import SECRET_TITLE, Line
+from seed.codex.markup import clean, without_emphasis
+from seed.codex.summaries import is_about_subject, is_placeholder
+from seed.codex.tables import Row, holds_field, is_infobox, key_of, split_tables
+from seed.reading import PassageDraft, Stated
+from seed.vault_config import VaultConfig
+from seed.yaml_text import Node
+
+_BULLET = r"[ \t]*+(?:(?:[-*+]|\d+[.)]) ++(?:\[.\] )?)?"
+_LINE_FIELD = re.compile(rf"{_BULLET}([^\[\]():`|.,!?]{{1,60}}(?:\(s\))?[*_]*)::(?!:)(.*)", re.DOTALL)
+_BRACKETED_FIELD = re.compile(
+    r"\[([^\[\]():]{1,60})::((?:[^\[\]]|\[\[[^\[\]]*\]\])*+)\]|\(([^\[\]():]{1,60})::((?:[^()]|\([^()]*\))*+)\)"
+)
+_LABEL = re.compile(rf"{_BULLET}([^\[\]:.,!?]{{1,40}}):(.*)", re.DOTALL)
+_TAG = re.compile(r"\[\[[^\[\]]*\]\]|(?<!\S)#(\d*+[^\W\d][\w/-]*+)")
+_TAG_LINE = re.compile(r"\s*+(?:[Tt]ags?:)?(?:[\s,]*+#[\w/-]++)++\s*$")
+_BLOCK_ID = re.compile(r"(?:^| )\^[\w-]+$")
+_WORD = re.compile(r"[^\W_]")
+_LEFT_BY_TEMPLATE = ("remove me", "delete me", "delete this", "remove this")
+
+
+class Body:
+    def __init__(self, lines: list[Line], name: str, config: VaultConfig) -> None:
+        self.name = name
+        self.config = config
+        self.fields: list[Field] = []
+        # Lines such as `**Born:** 200`, which count only where no real field says otherwise.
+        self.labels: list[Field] = []
+        self.tags: list[Stated] = []
+        # Tags on a line of their own classify the note; one in a sentence is only a topic.
+        self.classifying_tags: list[Stated] = []
+        self.passages: list[PassageDraft] = []
+        self.paragraphs: list[list[Line]] = []
+        # Headings and tables: their links are mentions, but they hold no sentences.
+        self.fragments: list[Line] = []
+        block: list[Line] = []
+        for line in lines:
+            if block and (not line.text or line.visibility != block[0].visibility):
+                self._block(block)
+                block = []
+            if line.text:
+                block.append(line)
+        if block:
+            self._block(block)
+
+    def _block(self, block: list[Line]) -> None:
+        first = block[0]
+        if first.is_title:
+            self.fragments.append(first._replace(text=clean(first.text)))
+        elif first.callout and any(words in first.callout for words in _LEFT_BY_TEMPLATE):
+            return
+        elif any("|" in line.text or "<" in line.text for line in block):
+            for prose, rows in split_tables(block):
+                self._prose(prose)
+                if rows:
+                    self._table(rows)
+        else:
+            self._prose(block)
+
+    def _prose(self, block: list[Line]) -> None:
+        kept: list[Line] = []
+        rest_is_secret = False
+        for line in block:
+            text = clean(line.text)
+            if rest_is_secret:
+                line = line._replace(visibility=GM)
+            if "#" in text:
+                text = self._without_tags(text, line)
+            if "::" in text:
+                text = self._without_fields(text, line)
+            bold = "**" in text or "<b>" in line.text or "<strong>" in line.text
+            text = without_emphasis(text).rstrip()
+            if "^" in text:
+                text = _BLOCK_ID.sub("", text)
+            if ":" in text and (label := _LABEL.match(text)):
+                key, value = key_of(label[1]), label[2].strip()
+                if self._is_secret(key):
+                    line, rest_is_secret = line._replace(visibility=GM), rest_is_secret or not value
+                if value and (bold or "infobox" in line.callout):
+                    self._label(key, value, line)
+            if _WORD.search(text):
+                kept.append(line if text == line.text else line._replace(text=text))
+        for group in _by_visibility(kept):
+            if self._passage(group):
+                self.paragraphs.append(group)
+
+    def _passage(self, lines: list[Line]) -> bool:
+        first = lines[0]
+        text = (first.text if len(lines) == 1 else "\n".join(line.text for line in lines)).strip()
+        if is_placeholder(text):
+            return False
+        self.passages.append(PassageDraft(text, first.number, first.heading, first.visibility))
+        return True
+
+    def _without_tags(self, text: str, line: Line) -> str:
+        tags = [Stated(found[1], line.number, line.visibility) for found in _TAG.finditer(text) if found[1]]
+        self.tags += tags
+        if not _TAG_LINE.match(text):
+            return text
+        self.classifying_tags += tags
+        return ""
+
+    def _without_fields(self, text: str, line: Line) -> str:
+        if whole := _LINE_FIELD.match(text):
+            self._field(
+                whole[1], _BRACKETED_FIELD.sub(lambda found: self._bracketed(found, line), whole[2]), line
+            )
+            return ""
+        rest = _BRACKETED_FIELD.sub(lambda found: self._bracketed(found, line), text)
+        return rest if _WORD.search(_BRACKETED_FIELD.sub("", text)) else ""
+
+    def _bracketed(self, found: re.Match[str], line: Line) -> str:
+        key, value = (found[1], found[2]) if found[1] else (found[3], found[4])
+        self._field(key, value, line)
+        return "" if self._is_secret(key) else value.strip()
+
+    def _field(self, key: str, value: str, line: Line) -> None:
+        node = Node(without_emphasis(value).strip(), line.number)
+        self.fields.append(Field(key_of(without_emphasis(key)), node, line.visibility))
+
+    def _label(self, key: str, value: str, line: Line) -> None:
+        if "infobox" in line.callout:
+            self._field(key, value, line)
+        elif is_about_subject(line.heading, self.name):
+            use = meaning_of(key, None, self.config).use
+            if (use is Use.RELATION and "[[" in value) or (use in DATE_USES and re.search(r"\d", value)):
+                self.labels.append(Field(key, Node(value, line.number), line.visibility))
+
+    def _is_secret(self, key: str) -> bool:
+        meaning = meaning_of(key, None, self.config)
+        return meaning.secret or meaning.key in HIDING_KEYS
+
+    def _table(self, rows: list[Row]) -> None:
+        infobox = is_infobox(rows, self.config)
+        secret_column = not infobox and rows[0].is_header and any(map(self._names_secret, rows[0].cells))
+        lines = []
+        for row in rows:
+            if infobox and holds_field(row, self.config):
+                self._field(row.cells[0], row.cells[1], row.line)
+                continue
+            text = " | ".join(row.cells).replace("\n", "; ")
+            if _WORD.search(text) and (
+                not infobox or (not row.is_header and not any(row.cells[1:]) and "[[" in text)
+            ):
+                secret = secret_column or self._names_secret(row.cells[0])
+                lines.append(row.line._replace(text=text, visibility=GM if secret else row.line.visibility))
+        self.fragments += lines
+        if len(lines) > 1 or (lines and not rows[0].is_header):
+            for group in _by_visibility(lines):
+                self._passage(group)
+
+    def _names_secret(self, cell: str) -> bool:
+        return 0 < len(cell) <= 40 and (self._is_secret(key_of(cell)) or bool(SECRET_TITLE.search(cell)))
+
+
+def _by_visibility(lines: list[Line]) -> list[list[Line]]:
+    groups: dict[Visibility, list[Line]] = {}
+    for line in lines:
+        groups.setdefault(line.visibility, []).append(line)
+    return list(groups.values())

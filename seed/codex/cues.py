@@ -1,0 +1,188 @@
+"""Infers relations from plain statements about a note's own subject. When in doubt, it infers nothing."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from entities.naming import field_key, fold
+from entities.ontology import BEING_TYPES, PLACE_TYPES
+from seed.codex.lines import Line
+from seed.codex.markup import LINK, without_links
+from seed.codex.relation_keys import Link
+from seed.codex.roles import PLAIN_ADJECTIVES, link_for_role
+from seed.codex.summaries import LIST_ITEM, is_about_subject
+from seed.reading import EntityDraft, Ref
+from seed.vault_config import VaultConfig
+
+CONFIDENCE = 0.7
+
+_MAX_SENTENCE_LENGTH = 1000
+# Sentences are matched with each link swapped for one character, so names cannot be mistaken for cues.
+_MARK = "\ufdd8"
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
+_DOUBT = re.compile(
+    r"\b(?:not|never|no|nor|neither|if|unless|whether|rumou?r\w*|claim\w*|alleged\w*|supposed\w*|pretend\w*|"
+    r"false\w*|perhaps|maybe|possibly|might|until|former\w*|poses?|posing)\b|n['’]t\b|[?\"“]",
+    re.IGNORECASE,
+)
+_TITLED = r"(?:the )?(?:[A-Z][a-z]+ ){0,2}"
+_ONE = rf"{_TITLED}{_MARK}(?!['’]|\w| [A-Z]|-)"
+# A second link counts only where it cannot be the subject of a new clause.
+_TARGETS = rf"(?P<targets>{_ONE}(?:(?:, {_ONE})*,? and {_ONE}(?=[.,;]|$))?)"
+_KIN = (
+    rf"(?:(?:{PLAIN_ADJECTIVES}) )*(?P<role>(?:half-|step-?|adoptive |adopted )?"
+    r"(?:brother|sister|sibling|father|mother|parent|son|daughter|wife|husband|spouse|rival|enemy|ally|nemesis)"
+    r"s?|child|children|enemies|allies)"
+)
+_IS = r"(?:is|was|are|were|became|remains|serves as|served as|has been) (?:also |now |still |currently )?"
+_A = r"(?:an?|the) (?:(?!of |who |that |and |in |to |by |with |for |from |than |like )[\w'’-]+,? )"
+_SETTLED = r"(?:located|situated|nestled|based|headquartered|found|set|built|hidden|tucked)"
+_IN = r"(?:deep |high )?(?:in|within|inside|on)(?: the (?:heart|cent(?:er|re)|[a-z]+ern \w+) of)?"
+_OFFICE = r"(?:ruler|leader|head|king|queen|emperor|empress|chief|chieftain|mayor|governor|guildmaster)"
+
+_PREDICATES = (
+    (rf"(?:{_IS}{_A}{{0,2}}member of|belongs to|joined)", Link("MEMBER_OF"), "actor"),
+    (
+        rf"(?:{_IS}the (?:current |supreme |high )?{_OFFICE} of|rules(?: over)?|ruled(?: over)?|leads|governs)",
+        Link("RULES"),
+        "actor",
+    ),
+    (rf"{_IS}(?:ruled|led|governed) by", Link("RULES", True), "ruled"),
+    (rf"(?:{_IS}married to|married)", Link("SPOUSE_OF"), "actor"),
+    (rf"(?:lives|resides|dwells|{_IS}(?:based|headquartered)) in", Link("LOCATED_IN"), "actor"),
+    (rf"(?:lies|sits|stands|{_IS}{_SETTLED}|{_IS}{_A}{{1,4}}{_SETTLED}) {_IN}", Link("LOCATED_IN"), "place"),
+    (rf"{_IS}(?:{_A}{{1,4}})?(?:in|within)", Link("LOCATED_IN"), "place"),
+    (
+        rf"{_IS}(?:the capital(?: city)?|an? (?:district|ward|quarter|province|region)) of",
+        Link("LOCATED_IN"),
+        "place",
+    ),
+    (rf"{_IS}(?:an? )?(?:part|branch|division) of", Link("PART_OF"), "ruled"),
+    (rf"{_IS}allied (?:with|to)", Link("ALLIED_WITH"), "any"),
+    (rf"{_IS}at war with", Link("ENEMY_OF"), "any"),
+    (r"worships?", Link("WORSHIPS"), "actor"),
+    (r"(?:owns|wields)", Link("POSSESSES"), "actor"),
+    (rf"{_IS}(?:owned|wielded) by", Link("POSSESSES", True), "any"),
+    (rf"{_IS}(?:founded|forged|created|built) by", Link("CREATED", True), "any"),
+    (r"(?:founded|forged)", Link("CREATED"), "actor"),
+    (r"(?:fought|took part|participated) in", Link("PARTICIPATED_IN"), "actor"),
+    (r"(?:took place|occurred|was fought) (?:at|in)", Link("OCCURRED_AT"), "event"),
+    (rf"{_IS}caused by", Link("CAUSED", True), "event"),
+)
+_SUBJECT_TYPES = {
+    "actor": (*BEING_TYPES, "Faction", "Culture", None),
+    "ruled": (*PLACE_TYPES, "Faction", "Culture", None),
+    "place": PLACE_TYPES,
+    "event": ("Event",),
+}
+_VERB = re.compile(r"(?:, [^,]{1,60},)? (?=[a-z])")
+_KIN_OF = rf"{_IS}(?:an? |the )?{_KIN} (?:of|to) {_TARGETS}"
+_OWN_KIN = rf" {_KIN}(?:,| is| was| are| were)? {_TARGETS}"
+_AND_OWN_KIN = rf",? (?:with|alongside) (?:his|her){_OWN_KIN}"
+_PRONOUN = re.compile(r"(?:He|She|They|It|His|Her|Their|Its)\b")
+_OWNER = re.compile(r"(?:His|Her|Their|Its) ")
+_LISTING_HEADINGS = frozenset(
+    {"allies", "enemies", "rivals", "members", "notablemembers", "children", "siblings", "parents"}
+)
+_TIE_HEADINGS = frozenset({"relationships", "relations", "family", "connections", "relatives"})
+_ENTRY = re.compile(rf"{_MARK}(?:$|\s*(?:[-–—:,] |\()\s*(.*))")
+
+
+class Cue(NamedTuple):
+    link: Link
+    ref: Ref
+    line: Line
+
+
+class CueReader:
+    def __init__(self, draft: EntityDraft, config: VaultConfig) -> None:
+        self.draft = draft
+        self.config = config
+        names = [draft.name, *(alias.value for alias in draft.aliases[:20])]
+        if draft.type in BEING_TYPES and not draft.name.startswith("The "):
+            names += draft.name.split()[:1]
+        bare = [name.removeprefix("The ") for name in names if name]
+        self.names = sorted({*bare, *(f"The {name}" for name in bare)}, key=len, reverse=True)
+
+    def cues(self, paragraph: list[Line]) -> Iterator[Cue]:
+        first = paragraph[0]
+        if first.callout.startswith(("quote", "cite", "recite")):
+            return
+        # Whether "she" and "her" still mean the note's subject.
+        in_focus = is_about_subject(first.heading, self.draft.name)
+        for line in paragraph:
+            text = line.text.replace(_MARK, "")
+            if item := LIST_ITEM.match(text):
+                text, in_focus = text[item.end() :], False
+                if not line.text[0].isspace():
+                    yield from self._entry(text, line)
+            refs = iter([Ref(target, "link", label) for target, label in LINK.findall(text)])
+            for sentence in _SENTENCE_BREAK.split(LINK.sub(_MARK, text)):
+                links = [next(refs) for _ in range(sentence.count(_MARK))]
+                end = self._subject_end(sentence, links, in_focus)
+                # After a sentence that opens with someone else, a pronoun may be theirs.
+                in_focus = end > 0 or (
+                    in_focus and not links and sentence[1:].islower() and sentence[:2] in ("A ", "An")
+                )
+                if end and links and len(sentence) < _MAX_SENTENCE_LENGTH and not _DOUBT.search(sentence):
+                    for link, start, stop in self._statements(sentence, end):
+                        for ref in links[sentence.count(_MARK, 0, start) : sentence.count(_MARK, 0, stop)]:
+                            yield Cue(link, ref, line)
+
+    def _subject_end(self, sentence: str, links: list[Ref], in_focus: bool) -> int:
+        """Where the note's subject ends, if the sentence opens with it, and otherwise 0."""
+        for name in self.names:
+            if sentence.startswith(name) and not sentence[len(name) : len(name) + 1].isalnum():
+                return len(name)
+        if sentence.startswith(_MARK) and fold(links[0].target.rpartition("/")[2]) == fold(self.draft.name):
+            return 1
+        pronoun = _PRONOUN.match(sentence) if in_focus else None
+        if pronoun and (pronoun[0] in ("He", "She", "His", "Her")) != (
+            self.draft.type in (*BEING_TYPES, None)
+        ):
+            return pronoun.end() if pronoun[0] in ("They", "Their") else 0
+        return pronoun.end() if pronoun else 0
+
+    def _statements(self, sentence: str, at: int) -> Iterator[tuple[Link, int, int]]:
+        owner = _OWNER.match(sentence)
+        if owner or sentence.startswith(("'s ", "’s "), at):
+            if found := re.compile(_OWN_KIN).match(sentence, at if owner else at + 2):
+                yield from self._kin(found, found["role"])
+            return
+        verb = _VERB.match(sentence, at)
+        if verb is None:
+            return
+        if found := re.compile(_KIN_OF).match(sentence, verb.end()):
+            yield from self._kin(found, f"{found['role']} of")
+            return
+        for pattern, link in _patterns_for(self.draft.type):
+            if found := pattern.match(sentence, verb.end()):
+                yield link, *found.span("targets")
+                if found := re.compile(_AND_OWN_KIN).match(sentence, found.end()):
+                    yield from self._kin(found, found["role"])
+                return
+
+    def _kin(self, found: re.Match[str], role: str) -> Iterator[tuple[Link, int, int]]:
+        if link := link_for_role(role, self.draft.type, self.config):
+            yield link, *found.span("targets")
+
+    def _entry(self, text: str, line: Line) -> Iterator[Cue]:
+        """A list item under a heading such as Allies, or `[[Roland]] — brother` under Family."""
+        heading = field_key(without_links(line.heading))
+        if heading not in _LISTING_HEADINGS and heading not in _TIE_HEADINGS:
+            return
+        first, entry = LINK.match(text), _ENTRY.match(LINK.sub(_MARK, text[:_MAX_SENTENCE_LENGTH]))
+        if first and entry and not _DOUBT.search(entry[0]):
+            role = heading if heading in _LISTING_HEADINGS else (entry[1] or "").rstrip(")")[:100]
+            if link := link_for_role(role, self.draft.type, self.config):
+                yield Cue(link, Ref(first[1], "link", first[2] or ""), line)
+
+
+@lru_cache(maxsize=64)
+def _patterns_for(entity_type: str | None) -> list[tuple[re.Pattern[str], Link]]:
+    return [
+        (re.compile(f"{words} {_TARGETS}"), link)
+        for words, link, subjects in _PREDICATES
+        if subjects == "any" or entity_type in _SUBJECT_TYPES[subjects]
+    ]

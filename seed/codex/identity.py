@@ -1,0 +1,79 @@
+"""Reads what fields say about the entity itself: its tags, its type and who may see it."""
+
+import re
+
+from entities.audience import GM, PUBLIC, Visibility
+from entities.naming import field_key
+from seed.codex.entity_types import type_of
+from seed.codex.fields import Field
+from seed.codex.flags import SECRET_TAGS, flagged
+from seed.codex.keys import HIDING_KEYS, TYPE_KEYS, Meaning, Use, meaning_of
+from seed.codex.markup import clean, without_links
+from seed.reading import EntityDraft, Problem, Reading, Stated
+from seed.vault_config import VaultConfig
+
+_TAG_BREAK = re.compile(r"[,\s]+")
+
+
+def identify(
+    draft: EntityDraft, fields: list[Field], path: str, config: VaultConfig, reading: Reading
+) -> None:
+    typed: list[tuple[int, str]] = []
+    said: set[Visibility] = set()
+    for field in fields:
+        meaning = meaning_of(field.key, None, config)
+        if meaning.use is Use.TAGS:
+            draft.tags += _tags(field, GM if meaning.secret else field.visibility)
+        elif meaning.use is Use.VISIBILITY:
+            said.update(_flags(draft, field, meaning, path, reading))
+        elif meaning.use is Use.TYPE and field.visibility == PUBLIC and not meaning.secret:
+            rank = -1 if meaning.key == config.type_field else TYPE_KEYS.index(meaning.key)
+            texts = [item.value for item in field.node.as_list() if isinstance(item.value, str)]
+            typed += [(rank, without_links(clean(text[:200]))) for text in texts]
+    if any(field_key(tag.value) in SECRET_TAGS and tag.visibility == PUBLIC for tag in draft.tags):
+        said.add(GM)
+    if GM in said or config.is_secret_path(path) or (config.default_visibility == GM and PUBLIC not in said):
+        draft.visibility = GM
+    if draft.type is None:
+        values = tuple(text for _, text in sorted(typed, key=lambda pair: pair[0]))
+        tags = tuple(tag.value for tag in draft.tags if tag.visibility == PUBLIC)
+        draft.type = type_of(values, tags, path.rpartition("/")[0], config)
+
+
+def _tags(field: Field, visibility: Visibility) -> list[Stated]:
+    tags = []
+    for item in field.node.as_list():
+        if isinstance(item.value, str):
+            text = without_links(clean(item.value))
+            divided = item is field.node or "," in text or " #" in text
+            for word in _TAG_BREAK.split(text) if divided else [text]:
+                if tag := word.strip("# "):
+                    tags.append(Stated(tag, item.line, visibility))
+    return tags
+
+
+def _flags(
+    draft: EntityDraft, field: Field, meaning: Meaning, path: str, reading: Reading
+) -> list[Visibility]:
+    said: list[Visibility] = []
+    for item in field.node.as_list():
+        text = clean(item.value).strip() if isinstance(item.value, str) else str(item.plain())
+        visibility = flagged(meaning.key, text)
+        if (
+            visibility is None
+            and meaning.key in HIDING_KEYS
+            and len(text.split()) > 2
+            and "," not in text[:6]
+        ):
+            # `secret: He poisons the honey` is a secret about the entity, which is itself known.
+            draft.properties.append(Stated(text, item.line, GM, field.key, item is not field.node))
+        elif visibility is None:
+            message = (
+                f"`{field.key}: {text[:60]}` is not understood, so players do not see {draft.name}; "
+                "write `secret: true` or `secret: false`"
+            )
+            reading.problems.append(Problem(path, item.line, "warning", "Unclear visibility", message))
+            said.append(GM)
+        elif visibility == GM or field.visibility == PUBLIC:
+            said.append(visibility)
+    return said

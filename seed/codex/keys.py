@@ -1,0 +1,160 @@
+"""What a key means, given the type of the entity that has it."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from entities.naming import field_key, relation_name
+from entities.ontology import BEING_TYPES, EXISTS, PLACE_TYPES
+from seed.codex.relation_keys import RELATION_KEYS, Link, link_for
+from seed.vault_config import VaultConfig
+
+
+class Use(Enum):
+    PROPERTY = auto()
+    IGNORED = auto()
+    TYPE = auto()
+    TAGS = auto()
+    ALIASES = auto()
+    NAME = auto()
+    SUMMARY = auto()
+    VISIBILITY = auto()
+    RELATION = auto()
+    RELATIONSHIPS = auto()
+    START = auto()
+    END = auto()
+    RETURN = auto()
+    # Both bounds at once: an event's date, or a range.
+    SPAN = auto()
+
+
+DATE_USES = (Use.START, Use.END, Use.RETURN, Use.SPAN)
+
+
+class Meaning(NamedTuple):
+    use: Use
+    # The built-in key that it is read as, in `field_key` form.
+    key: str
+    # What links in its value state; None when they are only mentions.
+    link: Link | None = None
+    secret: bool = False
+
+
+TYPE_KEYS = ("type", "entitytype", "notetype", "fileclass", "templatetype", "template", "category", "kind")
+HIDING_KEYS = ("secret", "issecret", "private", "gmonly", "dmonly")
+SHOWING_KEYS = ("publish", "dgpublish", "public", "playervisible")
+AUDIENCE_KEYS = ("visibility", "audience")
+EVENT_DATE_KEYS = ("fcdate", "fcstart", "aateventstartdate")
+
+_KEYS_BY_USE = {
+    Use.PROPERTY: "property",
+    Use.TAGS: "tags tag",
+    Use.ALIASES: "aliases alias aka alsoknownas othernames alternatenames alternativenames nickname nicknames",
+    Use.NAME: "name title fullname",
+    Use.SUMMARY: "summary",
+    Use.VISIBILITY: " ".join(HIDING_KEYS + SHOWING_KEYS + AUDIENCE_KEYS),
+    Use.RELATIONSHIPS: "relationships relationship relations connections relatives family facts",
+    Use.START: "born birth birthdate dateofbirth dob birthyear yearofbirth yearborn founded founding "
+    "foundingdate foundingyear datefounded yearfounded foundation established formed built constructed "
+    "forged startdate datestart startyear startingdate began",
+    Use.END: "died death deathdate dateofdeath dod deathyear yearofdeath yeardied destroyed dissolved "
+    "disbanded dissolution dissolutiondate destructiondate enddate dateend endyear endingdate ended "
+    "fcend aateventenddate",
+    Use.RETURN: "resurrected resurrection revived reborn refounded rebuilt restored",
+    Use.SPAN: " ".join(EVENT_DATE_KEYS) + " lived existed",
+    Use.IGNORED: "ignore cssclass cssclasses art image images img cover coverimage portrait picture photo "
+    "thumbnail token icon noteicon iconcolor sticker permalink slug layout draft share uid uuid position "
+    "updated modified lastmodified lastupdated datecreated datemodified dateupdated createdat updatedat "
+    "modifiedat createddate modifieddate creationdate modificationdate ctime mtime statblock mapmarker "
+    "calendarlink timelines headerversion enabletoc hidetitle",
+}
+_USES = {key: use for use, keys in _KEYS_BY_USE.items() for key in keys.split()}
+_EVENT_USES = {
+    **dict.fromkeys(("date", "dates", "when", "year", "eventdate", "occurred", "yearnumeric"), Use.SPAN),
+    **dict.fromkeys(("start", "from", "begin"), Use.START),
+    **dict.fromkeys(("end", "until", "to"), Use.END),
+}
+BUILT_IN_KEYS = frozenset({*_USES, *_EVENT_USES, *RELATION_KEYS, "type"})
+
+_PLUGIN_KEY = re.compile(
+    r"(?:dg|fc|aat|bc|mb|excalidraw|kanban|sr|tq)[-_ ]|banner(?![mw]|lord)|obsidian(?:ui|editing)|art\d+$",
+    re.IGNORECASE,
+)
+_SECRET_KEY = re.compile(r"(?:gm|dm)(?:notes?|info|secrets?)$|secrets$")
+_SECRET_PREFIX = re.compile(r"(?:[Ss]ecret|gm|dm|GM|DM)(?:[-_ ]|[A-Z][a-z])")
+_SPELLING_SUFFIX = re.compile(r"(?:short|long|numeric|iso)$")
+# What a link means where a date was expected: `born: [[Weir]]`, `founded: [[Salt Guild]]`.
+_LINKS_FOR_DATES = {"born": "BORN_IN", "birth": "BORN_IN", "died": "DIED_IN", "death": "DIED_IN"}
+_MAKING_KEYS = ("founded", "built", "forged", "established", "created")
+
+
+@lru_cache(maxsize=8192)
+def meaning_of(written: str, entity_type: str | None, config: VaultConfig) -> Meaning:
+    key = field_key(written)
+    secret = key in config.secret_fields
+    if rule := config.fields.get(key):
+        if rule.relation:
+            return Meaning(Use.RELATION, key, Link(rule.relation, rule.reverse), secret)
+        # Nobody maps a key to `date` by accident, so it counts on any type.
+        use = _EVENT_USES.get(rule.like)
+        meaning = Meaning(use, rule.like) if use else _built_in(rule.like, entity_type, config)
+    elif key == config.type_field:
+        meaning = Meaning(Use.TYPE, key)
+    else:
+        meaning = _built_in(written, entity_type, config)
+    if meaning.use is not Use.VISIBILITY:
+        secret = secret or bool(_SECRET_KEY.match(key) or _SECRET_PREFIX.match(written))
+    return meaning._replace(secret=secret)
+
+
+def _built_in(written: str, entity_type: str | None, config: VaultConfig) -> Meaning:
+    key = field_key(written)
+    own_name = Link(relation_name(written), links_only=True) if key else None
+    if key in TYPE_KEYS:
+        return Meaning(Use.TYPE, key)
+    use = _use_of(key, entity_type)
+    if use is None and (stem_use := _use_of(_SPELLING_SUFFIX.sub("", key), entity_type)) in DATE_USES:
+        use = stem_use
+    if use in DATE_USES or key == "created":
+        if key in _MAKING_KEYS:
+            own_name = Link("CREATED", entity_type not in BEING_TYPES, links_only=True)
+        elif key in _LINKS_FOR_DATES:
+            own_name = Link(_LINKS_FOR_DATES[key], links_only=True)
+        if key == "created":
+            return Meaning(Use.IGNORED, key, Link("CREATED", links_only=True))
+        return Meaning(use or Use.IGNORED, key, own_name)
+    if use is Use.RELATIONSHIPS:
+        return Meaning(use, key, Link("RELATED_TO", links_only=True))
+    if use is not None:
+        return Meaning(use, key)
+    if found := config.ontology.find_relation(key):
+        relation, inverse = found
+        if relation.name == EXISTS:
+            return Meaning(Use.PROPERTY, key)
+        return Meaning(Use.RELATION, key, Link(relation.name, inverse))
+    if link := link_for(key, _family(entity_type)):
+        return Meaning(Use.RELATION, key, link)
+    if _PLUGIN_KEY.match(written):
+        return Meaning(Use.IGNORED, key)
+    return Meaning(Use.PROPERTY, key, own_name)
+
+
+def _use_of(key: str, entity_type: str | None) -> Use | None:
+    if entity_type == "Event" and key in _EVENT_USES:
+        return _EVENT_USES[key]
+    use = _USES.get(key)
+    if use is Use.SPAN and key in EVENT_DATE_KEYS and entity_type not in ("Event", "Lore", None):
+        # A person or a town on a calendar begins on that date, and does not end on it.
+        return Use.START
+    return use
+
+
+def _family(entity_type: str | None) -> str:
+    if entity_type in BEING_TYPES:
+        return "being"
+    if entity_type in PLACE_TYPES:
+        return "place"
+    return {"Faction": "group", "Culture": "group", "Event": "event", "Item": "item"}.get(
+        entity_type or "", ""
+    )

@@ -1,0 +1,106 @@
+"""Reads one Obsidian note into an entity and its facts."""
+
+import unicodedata
+
+from entities.audience import GM
+from entities.naming import field_key, fold
+from seed.codex.body import Body
+from seed.codex.cues import CONFIDENCE, CueReader
+from seed.codex.fields import Field
+from seed.codex.frontmatter import Frontmatter, split_frontmatter
+from seed.codex.lines import Scanner
+from seed.codex.statements import Statements
+from seed.codex.summaries import shortened, summary_of
+from seed.codex.values import Named
+from seed.decoding import storable
+from seed.reading import EntityDraft, Problem, Reading, Stated
+from seed.vault_config import VaultConfig
+
+_DRAWING_AND_BOARD_KEYS = ("excalidraw-plugin", "kanban-plugin")
+
+
+def read_note(path: str, text: str, config: VaultConfig) -> Reading:
+    """Read the note at `path`, a POSIX path inside the vault. Faults become problems, never exceptions."""
+    name = name_of(path)
+    front = split_frontmatter(path, _normalised(text))
+    if name.endswith(".excalidraw") or any(field.key in _DRAWING_AND_BOARD_KEYS for field in front.fields):
+        return Reading()
+    draft = EntityDraft("", name)
+    reading = Reading([draft], [], front.problems)
+    scanner = Scanner()
+    body = Body(scanner.scan(front.body, front.body_line), name, config)
+    if line := scanner.unclosed_comment:
+        message = "this comment is never closed, so the rest of the note is hidden from players; close it"
+        reading.problems.append(Problem(path, line, "warning", "Unclosed comment", message))
+
+    statements = Statements(draft, config, reading)
+    draft.tags += body.classifying_tags
+    statements.apply(all_fields(front, body), path)
+    if front.broken or any(field_key(tag.value) in ("gmonly", "dmonly") for tag in body.tags):
+        draft.visibility = GM
+    if len(tags := draft.tags + body.tags) > 1:
+        tags = list({(fold(tag.value), tag.visibility): tag for tag in reversed(tags)}.values())[::-1]
+    draft.tags = tags
+    draft.passages = body.passages
+    _summarise(draft, body)
+    _read_links(body, statements)
+    return reading
+
+
+def name_of(path: str) -> str:
+    name = path.rpartition("/")[2]
+    stem, _, extension = name.rpartition(".")
+    if stem.strip() and extension.lower() in ("md", "markdown"):
+        name = stem
+    return name.strip() if name.isascii() else unicodedata.normalize("NFC", storable(name)).strip()
+
+
+def all_fields(front: Frontmatter, body: Body) -> list[Field]:
+    fields = front.fields + body.fields
+    if body.labels:
+        given = {field_key(field.key) for field in fields if field.node.value}
+        fields += [label for label in body.labels if field_key(label.key) not in given]
+    return fields
+
+
+def _normalised(text: str) -> str:
+    if not text.isascii() or "\0" in text:
+        text = unicodedata.normalize("NFC", storable(text))
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _summarise(draft: EntityDraft, body: Body) -> None:
+    summary = summary_of(body.paragraphs, draft.name)
+    if summary is None or summary.visibility == GM:
+        for stated in draft.properties:
+            if field_key(stated.key) == "description" and stated.visibility != GM:
+                summary = Stated(shortened(" ".join(stated.value.split())), stated.line)
+                break
+    if summary and all(given.visibility != summary.visibility for given in draft.summaries):
+        draft.summaries.append(summary)
+
+
+def _read_links(body: Body, statements: Statements) -> None:
+    linked = [lines for lines in body.paragraphs if any("[[" in line.text for line in lines)]
+    lines = [line for paragraph in linked for line in paragraph]
+    for line in sorted(lines + body.fragments) if body.fragments else lines:
+        statements.mention(line.text, line.number, line.visibility)
+    if not linked:
+        return
+    reader = CueReader(statements.draft, statements.config)
+    if not (cues := [cue for paragraph in linked for cue in reader.cues(paragraph)]):
+        return
+    # An undated guess beside a dated field would make the fact true at all times.
+    stated = {
+        (fact.relation, fold(end.target.rpartition("/")[2]))
+        for fact in statements.reading.facts
+        for end in (fact.subject, fact.object)
+        if end
+    }
+    inferred = set()
+    for link, ref, line in cues:
+        said = (link.relation, fold(ref.target.rpartition("/")[2]))
+        if said not in stated and (said, line.visibility) not in inferred:
+            inferred.add((said, line.visibility))
+            for fact in statements.relate(link, Named(ref), line.number, line.visibility):
+                fact.confidence, fact.inferred = CONFIDENCE, True

@@ -1,0 +1,95 @@
+"""Reads a value written as a mapping: `{org: House Vyr, start: 240, end: 285}`."""
+
+from typing import NamedTuple
+
+from entities.audience import PUBLIC
+from entities.naming import field_key
+from seed.codex.flags import YES, flagged
+from seed.codex.keys import AUDIENCE_KEYS, HIDING_KEYS, SHOWING_KEYS
+from seed.codex.lifespans import date_text
+from seed.codex.markup import clean, without_links
+from seed.codex.windows import Window
+from seed.yaml_text import Node
+
+_TARGET_KEYS = (
+    *("target", "object", "org", "organization", "organisation", "faction", "group", "who", "with", "person"),
+    *("character", "npc", "entity", "link", "name", "location", "place", "value"),
+)
+_RELATION_KEYS = ("relation", "relationship", "rel", "type")
+_START_KEYS = ("start", "from", "validfrom", "since", "startdate", "joined", "begin")
+_END_KEYS = ("end", "until", "validuntil", "to", "enddate", "left")
+_FLAG_KEYS = (*HIDING_KEYS, *SHOWING_KEYS, *AUDIENCE_KEYS)
+_QUALIFIERS = {
+    "role": "role",
+    "rank": "role",
+    "position": "role",
+    "title": "title",
+    "parent": "parent",
+    "kind": "kind",
+}
+
+
+class Record(NamedTuple):
+    target: Node
+    # Whether the target came under `value`, and so is no entity.
+    is_value: bool
+    relation: str
+    window: Window | None
+    until_line: int | None
+    qualifiers: dict[str, str]
+    confidence: float
+    inferred: bool
+    # The entries that none of the above took.
+    others: dict[str, Node]
+
+
+def record_of(entries: dict[str, Node], own_key: str) -> Record | None:
+    """None when the mapping has no target. `own_key` counts as one, as in `title: [{title: Queen, from: 3}]`."""
+    written = {field_key(key): key for key in entries}
+    left = {field_key(key): node for key, node in entries.items() if node.value}
+    target_key = next((key for key in (*_TARGET_KEYS, own_key) if key in left), None)
+    if target_key is None and "to" in left and any(key in left for key in _RELATION_KEYS):
+        target_key = "to"
+    if target_key is None or isinstance(left[target_key].value, dict):
+        return None
+    target = left.pop(target_key)
+
+    def take(*keys: str) -> tuple[str, int | None]:
+        for key in keys:
+            if key in left and (text := date_text(left[key])) is not None:
+                return without_links(clean(text)).strip(), left.pop(key).line
+        return "", None
+
+    (start, _), (end, end_line), (moment, _) = (
+        take(*_START_KEYS),
+        take(*_END_KEYS),
+        take("date", "year", "at"),
+    )
+    window = (start or moment or None, end or (not start and moment) or None)
+    return Record(
+        target=target,
+        is_value=target_key == "value",
+        relation=take(*_RELATION_KEYS)[0],
+        window=window if any(window) else None,
+        until_line=end_line if end_line != target.line else None,
+        qualifiers={name: text for key, name in _QUALIFIERS.items() if (text := take(key)[0])},
+        confidence=_confidence(take("confidence")[0]),
+        inferred=take("inferred")[0].lower() in YES,
+        others={written[key]: node for key, node in left.items() if not _is_flag(key, node)},
+    )
+
+
+def is_flagged_secret(entries: dict[str, Node]) -> bool:
+    flags = [(field_key(key), node) for key, node in entries.items() if field_key(key) in _FLAG_KEYS]
+    return any(node.value and flagged(key, str(node.plain())) != PUBLIC for key, node in flags)
+
+
+def _is_flag(key: str, node: Node) -> bool:
+    return key in _FLAG_KEYS and flagged(key, str(node.plain())) is not None
+
+
+def _confidence(text: str) -> float:
+    try:
+        return number if 0 <= (number := float(text)) <= 1 else 1.0
+    except ValueError:
+        return 1.0

@@ -1,0 +1,301 @@
+"""Turns fields into an entity's names, properties and facts, whatever file they came from."""
+
+import re
+
+from entities.audience import GM, Visibility
+from entities.naming import field_key, fold, relation_name
+from entities.ontology import BEING_TYPES, BUILT_IN_RELATIONS, EXISTS, MENTIONS
+from seed.codex.fields import Field
+from seed.codex.identity import identify
+from seed.codex.keys import DATE_USES, EVENT_DATE_KEYS, Meaning, Use, meaning_of
+from seed.codex.lifespans import Dated, date_text, dates_in, lifespans
+from seed.codex.markup import ATTACHMENT, LINK, clean, without_links
+from seed.codex.records import Record, is_flagged_secret, record_of
+from seed.codex.relation_keys import Link
+from seed.codex.roles import link_for_role
+from seed.codex.summaries import shortened
+from seed.codex.values import Named, is_placeholder, named_in
+from seed.codex.windows import Window, take_windows
+from seed.reading import EntityDraft, FactDraft, Reading, Ref, Stated
+from seed.vault_config import VaultConfig
+from seed.yaml_text import Node
+from timeline import is_not_given
+
+_BUILT_IN = frozenset(relation.name for relation in BUILT_IN_RELATIONS)
+_UNDATED: tuple[Window] = ((None, None),)
+_READ_BY_IDENTIFY = (Use.TAGS, Use.VISIBILITY)
+_ALIAS_BREAK = re.compile(r"[;\n]|,(?! the )")
+_MODIFIER = re.compile(r"\d+ \([-+−]?\d\)$")
+_ABILITIES = frozenset(
+    [
+        "str",
+        "dex",
+        "con",
+        "int",
+        "wis",
+        "cha",
+        "strength",
+        "dexterity",
+        "constitution",
+        "intelligence",
+        "wisdom",
+        "charisma",
+    ]
+)
+
+
+def apply_fields(
+    draft: EntityDraft, fields: list[Field], path: str, config: VaultConfig, reading: Reading
+) -> None:
+    """Add what `fields` say to `draft`, and their facts to `reading`. A type already on the draft stands."""
+    Statements(draft, config, reading).apply(fields, path)
+
+
+class Statements:
+    """Collects what one file says about one entity."""
+
+    def __init__(self, draft: EntityDraft, config: VaultConfig, reading: Reading) -> None:
+        self.draft = draft
+        self.config = config
+        self.reading = reading
+        self.subject = Ref(draft.key, "local")
+        self.dated: list[Dated] = []
+        self.mentioned: set[tuple[str, Visibility]] = set()
+        self.names = {(fold(draft.name), "public"), (fold(draft.name), GM)}
+
+    def apply(self, fields: list[Field], path: str) -> None:
+        draft = self.draft
+        identify(draft, fields, path, self.config, self.reading)
+        for secret in draft.properties:
+            self.mention(secret.value, secret.line, secret.visibility)
+        if draft.type in (None, "Lore") and any(
+            field_key(f.key) in EVENT_DATE_KEYS and f.node.value for f in fields
+        ):
+            draft.type = "Event"
+        for key, node, visibility in fields:
+            if node.value:
+                self._field(key, node, meaning_of(key, draft.type, self.config), visibility)
+        if self.dated:
+            facts, spare = lifespans(self.subject, self.dated, self.config.calendar)
+            self.reading.facts += facts
+            draft.properties += spare
+
+    def mention(self, text: str, line: int, visibility: Visibility) -> None:
+        for target, label in LINK.findall(text) if "[[" in text else ():
+            if (seen := (fold(target), visibility)) not in self.mentioned:
+                self.mentioned.add(seen)
+                fact = FactDraft(
+                    self.subject, MENTIONS, Ref(target, "link", label), visibility=visibility, line=line
+                )
+                self.reading.facts.append(fact)
+
+    def relate(self, link: Link, named: Named, line: int, visibility: Visibility) -> list[FactDraft]:
+        subject, other = (named.ref, self.subject) if link.reverse else (self.subject, named.ref)
+        facts = []
+        for start, end in named.windows or _UNDATED:
+            qualifiers = dict(link.qualifiers)
+            if named.role:
+                qualifiers["role"] = without_links(named.role)
+                self.mention(named.role, line, visibility)
+            facts.append(
+                FactDraft(
+                    subject, link.relation, other, "", start, end, qualifiers, 1.0, False, visibility, line
+                )
+            )
+        self.reading.facts += facts
+        return facts
+
+    def _field(
+        self, key: str, node: Node, meaning: Meaning, visibility: Visibility, listed: bool = False
+    ) -> None:
+        if meaning.use in _READ_BY_IDENTIFY:
+            return
+        if meaning.secret:
+            visibility = GM
+        value = node.value
+        if isinstance(value, list):
+            for item in value:
+                self._field(key, item, meaning, visibility, listed=True)
+        elif isinstance(value, str):
+            if text := clean(value).strip():
+                self._text(Stated(text, node.line, visibility, key, listed), meaning)
+        elif meaning.use in DATE_USES and (date := date_text(node)):
+            self._text(Stated(clean(date), node.line, visibility, key, listed), meaning)
+        elif meaning.use is not Use.IGNORED:
+            self._mapping(key, value, meaning, visibility, listed)
+
+    def _text(self, stated: Stated, meaning: Meaning) -> None:
+        use, text = meaning.use, stated.value
+        if use is Use.RELATION or use is Use.PROPERTY or use is Use.RELATIONSHIPS:
+            if not self._related(stated, meaning):
+                self._property(stated)
+        elif use in DATE_USES:
+            self._date(stated, meaning)
+        elif use is Use.ALIASES:
+            for alias in [text] if stated.listed else _ALIAS_BREAK.split(text):
+                self._alias(alias, stated)
+        elif use is Use.NAME:
+            self._name(stated, meaning)
+        elif use is Use.SUMMARY and all(s.visibility != stated.visibility for s in self.draft.summaries):
+            self.draft.summaries.append(
+                Stated(shortened(" ".join(text.split())), stated.line, stated.visibility)
+            )
+            self.mention(text, stated.line, stated.visibility)
+            if self.draft.summaries[-1].value.split() != text.split():
+                self._property(stated)
+        elif use is Use.IGNORED:
+            if self.draft.type in BEING_TYPES and not any(char.isdigit() for char in text):
+                self._related(stated, meaning)
+        elif use is not Use.TYPE or field_key(text) not in (
+            field_key(self.draft.type or ""),
+            "character",
+            "note",
+        ):
+            self._property(stated)
+
+    def _related(self, stated: Stated, meaning: Meaning) -> bool:
+        """Record the relations that the value states, and say whether that is all there is to it."""
+        link, text = meaning.link, stated.value
+        if link is None:
+            return False
+        is_tie = meaning.use is Use.RELATIONSHIPS
+        found = named_in(text, self.config.calendar, link.links_only and not is_tie, not stated.listed)
+        if found is None or (is_tie and any(n.ref.kind == "name" and not n.role for n in found)):
+            return False
+        for named in found:
+            by_role = link_for_role(named.role[:100], self.draft.type, self.config) if named.role else None
+            if by_role and (is_tie or by_role[:2] == link[:2]):
+                self.relate(by_role, named, stated.line, stated.visibility)
+            else:
+                self.relate(link, named, stated.line, stated.visibility)
+        return True
+
+    def _date(self, stated: Stated, meaning: Meaning) -> None:
+        text = stated.value
+        if text.startswith("[[") and not re.search(r"\d|\b(?:Age|Era)\b", without_links(text)):
+            if not self._related(stated, meaning):
+                self._property(stated)
+        elif (dated := dates_in(stated, meaning, self.config.calendar)) is None:
+            self._property(stated)
+        else:
+            self.dated += dated
+            self.mention(text, stated.line, stated.visibility)
+
+    def _name(self, stated: Stated, meaning: Meaning) -> None:
+        if meaning.key == "title" and self._dated_value(stated):
+            return
+        is_office = meaning.key == "title" and self.draft.type in BEING_TYPES
+        if is_office and set(fold(stated.value).split()).isdisjoint(fold(self.draft.name).split()):
+            self._property(stated)
+        self._alias(stated.value, stated)
+
+    def _alias(self, text: str, stated: Stated) -> None:
+        alias = " ".join(without_links(text).split())
+        if not is_placeholder(alias) and (seen := (fold(alias), stated.visibility)) not in self.names:
+            self.names.add(seen)
+            self.draft.aliases.append(Stated(alias, stated.line, stated.visibility))
+
+    def _property(self, stated: Stated) -> None:
+        text = stated.value
+        if "." in text and ATTACHMENT.search(text):
+            return
+        self.mention(text, stated.line, stated.visibility)
+        if not self._dated_value(stated) and field_key(stated.key):
+            self.draft.properties.append(stated)
+
+    def _dated_value(self, stated: Stated) -> bool:
+        text = stated.value
+        if (text[-1] != ")" and "+" not in text) or len(text) > 200 or "\n" in text:
+            return False
+        if _MODIFIER.match(text) and field_key(stated.key.rpartition(".")[2]) in _ABILITIES:
+            return False
+        value, windows, words = take_windows(text, self.config.calendar)
+        return bool(value and windows) and not words and self._value(stated._replace(value=value), windows)
+
+    def _value(self, stated: Stated, windows: list[Window]) -> bool:
+        relation = relation_name(stated.key)
+        if not relation or relation in _BUILT_IN:
+            return False
+        for start, end in windows:
+            fact = FactDraft(self.subject, relation, None, stated.value, start, end)
+            fact.visibility, fact.line = stated.visibility, stated.line
+            self.reading.facts.append(fact)
+        return True
+
+    def _mapping(
+        self, key: str, entries: dict[str, Node], meaning: Meaning, visibility: Visibility, listed: bool
+    ) -> None:
+        record = record_of(entries, meaning.key)
+        if is_flagged_secret(entries):
+            visibility = GM
+        if record and self._record(key, record, meaning, visibility):
+            entries = record.others
+        for inner, node in entries.items():
+            inner_meaning = meaning_of(inner, self.draft.type, self.config)
+            hidden = GM if inner_meaning.secret or inner_meaning.key == "secret" else visibility
+            if (
+                record is None
+                and meaning.use is Use.RELATIONSHIPS
+                and "[[" in inner
+                and isinstance(node.value, str)
+            ):
+                self._field(key, Node(f"{inner} — {node.value}", node.line), meaning, hidden, listed=True)
+            elif (
+                record is None
+                and not listed
+                and (inner_meaning.use is Use.RELATION or inner_meaning.use in DATE_USES)
+            ):
+                self._field(inner, node, inner_meaning, hidden)
+            else:
+                link = inner_meaning.link if record is None and meaning.use is Use.RELATIONSHIPS else None
+                self._field(
+                    f"{key[:200]}.{clean(inner)}", node, Meaning(Use.PROPERTY, "", link), hidden, listed
+                )
+
+    def _record(self, key: str, record: Record, meaning: Meaning, visibility: Visibility) -> bool:
+        link, qualifiers = meaning.link, record.qualifiers
+        is_tie = meaning.use is Use.RELATIONSHIPS
+        if is_tie and (word := record.relation or qualifiers.get("role", "")):
+            link = link_for_role(word[:100], self.draft.type, self.config)
+            name = relation_name(record.relation) if len(word.split()) <= 3 else ""
+            link = link or Link(name if name not in ("", EXISTS) else "RELATED_TO")
+        elif record.relation:
+            qualifiers.setdefault("role", record.relation)
+        start, end = record.window or (None, None)
+        window = (
+            None if is_not_given(start or "", end=False) else start,
+            None if is_not_given(end or "", end=True) else end,
+        )
+        count = len(self.reading.facts)
+        for item in record.target.as_list():
+            text = clean(item.value).strip() if isinstance(item.value, str) else ""
+            found = None
+            if link and text and not record.is_value:
+                found = named_in(
+                    text, self.config.calendar, link.links_only and meaning.use is Use.PROPERTY, False
+                )
+            if link and found is not None:
+                for named in found:
+                    self.relate(
+                        link,
+                        named._replace(windows=(window,)) if any(window) else named,
+                        item.line,
+                        visibility,
+                    )
+            elif (
+                not text
+                or not (record.window or (is_tie and record.is_value))
+                or not self._value(
+                    Stated(text, item.line, visibility, record.relation if is_tie else key), [window]
+                )
+            ):
+                return False
+        for fact in self.reading.facts[count:]:
+            if fact.relation != MENTIONS:
+                fact.qualifiers |= qualifiers
+                fact.confidence, fact.inferred, fact.until_line = (
+                    record.confidence,
+                    record.inferred,
+                    record.until_line,
+                )
+        return True

@@ -1,0 +1,88 @@
+"""Picks the paragraph that sums a note up, passing over what its template left behind."""
+
+import re
+from functools import lru_cache
+
+from entities.audience import PUBLIC
+from entities.naming import field_key
+from seed.codex.lines import Line
+from seed.codex.markup import without_links
+from seed.reading import Stated
+
+MAX_SUMMARY_LENGTH = 400
+
+LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
+_PLACEHOLDER = re.compile(
+    r"\W{0,5}(?:(?:briefly |please )?(?:describe|summari[sz]e|outline|detail|explain|list) "
+    r"(?:the|this|any|their|its|how|what|a|an|key|major|notable|important)\b"
+    r"|(?:provide|write|give|add|insert|enter|include) (?:a|an|the|your|any|some) (?:\w+ ){0,2}"
+    r"(?:summary|description|overview|details|notes|text)\b"
+    r"|use this (?:section|space|area|template)|a script for the [gd]m|lorem ipsum|placeholder\b"
+    r"|(?:\w+ ){1,4}goes here\W*$|(?:tb[acd]|todo|wip|n/a|none|coming soon|to be \w+|description|summary)\W*$)",
+    re.IGNORECASE,
+)
+_GENERAL_HEADING = re.compile(
+    r"(?:general|basic|quick|key|personal|brief)?(?:overview|summary|description|introduction|intro|about|profile"
+    r"|info|information|infobox|details|facts|basics|bio|biography|background|backstory|history|earlylife|life"
+    r"|family|relationships|relations|connections|geography|location|ataglance|)"
+)
+_SUMMARY_CALLOUTS = ("summary", "abstract", "tldr", "info ", "note ", "admonition")
+_SENTENCE_END = re.compile(r"[.!?。][\"'”’)]?(?=\s|$)")
+_LABELLED = re.compile(r"[^:.]{1,30}:")
+
+
+def is_placeholder(text: str) -> bool:
+    return len(text) < 600 and "[[" not in text and bool(_PLACEHOLDER.match(text))
+
+
+@lru_cache(maxsize=4096)
+def is_about_subject(heading: str, name: str) -> bool:
+    """Whether text under this heading speaks of the note's subject, and not of someone in a sub-entry."""
+    key = field_key(without_links(heading))
+    return bool(_GENERAL_HEADING.fullmatch(key)) or key == field_key(name)
+
+
+def summary_of(paragraphs: list[list[Line]], name: str) -> Stated | None:
+    """The first paragraph of prose: a public one if there is any, and one outside callouts if possible."""
+    best: tuple[int, Stated] | None = None
+    for lines in paragraphs:
+        first = lines[0]
+        if first.callout and not first.callout.startswith(_SUMMARY_CALLOUTS):
+            continue
+        text = _prose_of(lines)
+        if not text or field_key(text[:200]) == field_key(name):
+            continue
+        rank = 4 * (first.visibility != PUBLIC) + 2 * (text[-1] not in '.!?。"”)]' and len(text) < 60)
+        rank += bool(first.callout) and not first.callout.startswith(_SUMMARY_CALLOUTS[:3])
+        if best is None or rank < best[0]:
+            best = (rank, Stated(shortened(text), first.number, first.visibility))
+        if not rank:
+            break
+    return best[1] if best else None
+
+
+def _prose_of(lines: list[Line]) -> str:
+    kept = []
+    for line in lines:
+        if LIST_ITEM.match(line.text) or (len(line.text) < 100 and _LABELLED.match(line.text)):
+            break
+        kept.append(line.text)
+    text = " ".join(" ".join(kept).split())
+    is_navigation = text.startswith("[[") and text.endswith("]]") and not re.search(r"\]\][^\[]*?\w{2}", text)
+    return "" if is_navigation or (text.endswith(":") and len(text) < 60) else text
+
+
+def shortened(text: str) -> str:
+    """At most about 400 characters, ending with a sentence if it can, and never inside a link."""
+    if len(text) <= MAX_SUMMARY_LENGTH:
+        return text
+    head = text[:MAX_SUMMARY_LENGTH]
+    # Links are blanked out so that neither their full stops nor their spaces are taken for a place to cut.
+    masked = re.sub(r"\[\[[^\]]*(?:\]\]?|$)", lambda link: "_" * len(link[0]), head)
+    ends = [found.end() for found in _SENTENCE_END.finditer(masked + "_")]
+    if ends and ends[-1] > MAX_SUMMARY_LENGTH / 3:
+        return head[: ends[-1]]
+    cut = masked.rfind(" ")
+    if cut < 0:
+        cut = head.rfind("[[") if head.rfind("[[") > head.rfind("]]") else len(head)
+    return head[:cut].rstrip(",;:[ ") + "…"

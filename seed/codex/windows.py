@@ -1,0 +1,52 @@
+"""Takes the dates off the end of a value: `(240-285)`, `(captain, 240-)` or `+240..285`."""
+
+import re
+
+from timeline import Calendar, split_window
+
+Window = tuple[str | None, str | None]
+
+_MAX_WINDOW_LENGTH = 200
+_PLUS = re.compile(r"(?:^|\s)\+([^+\[\]]*)$")
+_PART_BREAK = re.compile(r"[,;]\s+|;")
+# Game statistics in brackets look like years: `18 (+4)`, `5 (1,800 XP)`.
+_STATISTIC = re.compile(
+    r"\+\d+$|.*(?:\d\s*(?:%|(?:xp|hp|ac|dc|[gsp]p|ft|feet|k?m|cm|mi|miles|kg|lbs?|years|days|hours)\b)|\dd\d)",
+    re.IGNORECASE,
+)
+
+
+def take_windows(text: str, calendar: Calendar) -> tuple[str, list[Window], str]:
+    """The text without its windows, the windows, and any words that shared their brackets."""
+    text = text.rstrip()
+    if "+" in text and (plus := _PLUS.search(text)) and (window := _window(plus[1].strip(), calendar)):
+        if ".." in plus[1]:
+            return text[: plus.start()].rstrip(), [window], ""
+    opening = _last_opening(text)
+    if opening < 0:
+        return text, [], ""
+    inside = text[opening + 1 : -1].strip()
+    if window := _window(inside, calendar):
+        return text[:opening].rstrip(), [window], ""
+    windows, words = [], []
+    for part in _PART_BREAK.split(inside) if len(inside) <= _MAX_WINDOW_LENGTH else ():
+        if window := _window(part, calendar):
+            windows.append(window)
+        else:
+            words.append(part)
+    return (text[:opening].rstrip(), windows, ", ".join(words)) if windows else (text, [], "")
+
+
+def _last_opening(text: str) -> int:
+    if not text.endswith(")"):
+        return -1
+    opening = text.rfind("(")
+    return -1 if ")" in text[opening:-1] else opening
+
+
+def _window(text: str, calendar: Calendar) -> Window | None:
+    if len(text) > _MAX_WINDOW_LENGTH or _STATISTIC.match(text):
+        return None
+    if "[[" in text:
+        text = text.replace("[[", "").replace("]]", "")
+    return split_window(text, calendar)

@@ -1,0 +1,111 @@
+"""A vault's settings, and what they say about a path."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from entities.audience import GM, PUBLIC, Visibility
+from entities.naming import fold
+from entities.ontology import Ontology
+from timeline import Calendar
+
+_WORD = re.compile(r"[^\W\d_]+")
+_CAMEL_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_SECRET_WORDS = frozenset({"secret", "secrets", "gm", "dm"})
+_TEMPLATE_WORDS = frozenset({"template", "templates", "templater"})
+
+
+class FieldRule(NamedTuple):
+    """An entry of `fields`: the key is read `like` a built-in key, or else states `relation`."""
+
+    like: str = ""
+    relation: str = ""
+    reverse: bool = False
+
+
+# Compared and hashed by identity, so that decisions can be cached for each configuration.
+@dataclass(frozen=True, eq=False)
+class VaultConfig:
+    """What `lore.yaml` says. Keys, tags, values and folder names are held in `field_key` form."""
+
+    name: str | None = None
+    calendar_config: dict[str, Any] | None = None
+    calendar: Calendar = field(default_factory=lambda: Calendar.from_config(None))
+    ontology_config: dict[str, Any] = field(default_factory=lambda: {"types": [], "relations": {}})
+    ontology: Ontology = field(default_factory=Ontology)
+    ignore: tuple[str, ...] = ()
+    secret: tuple[str, ...] = ()
+    secret_fields: frozenset[str] = frozenset()
+    default_visibility: Visibility = PUBLIC
+    type_field: str | None = None
+    type_tags: dict[str, str] = field(default_factory=dict)
+    type_folders: dict[str, str] = field(default_factory=dict)
+    type_values: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, FieldRule] = field(default_factory=dict)
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether to skip this file. End a folder's path with `/`."""
+        folder, _, name = path.rpartition("/")
+        return name.startswith(".") or _is_skipped_folder(folder) or _matches(self.ignore, path)
+
+    def is_secret(self, path: str) -> bool:
+        """Whether this file is for the GM, before it has had its own say."""
+        return self.default_visibility == GM or self.is_secret_path(path)
+
+    def is_secret_path(self, path: str) -> bool:
+        """Whether its place makes this file secret, whatever it says itself."""
+        return _is_secret_folder(path.rpartition("/")[0]) or _matches(self.secret, path)
+
+
+def _words(name: str) -> list[str]:
+    return _WORD.findall(_CAMEL_BREAK.sub(" ", name).casefold())
+
+
+@lru_cache(maxsize=4096)
+def _is_secret_folder(folder: str) -> bool:
+    return not _SECRET_WORDS.isdisjoint(_words(folder))
+
+
+@lru_cache(maxsize=4096)
+def _is_skipped_folder(folder: str) -> bool:
+    return any(
+        name.startswith(".") or name == "__MACOSX" or not _TEMPLATE_WORDS.isdisjoint(_words(name))
+        for name in folder.split("/")
+    )
+
+
+def _matches(globs: tuple[str, ...], path: str) -> bool:
+    if not globs:
+        return False
+    names = fold(path).split("/")
+    return any(_glob_matches(_glob_parts(glob), names) for glob in globs)
+
+
+@lru_cache(maxsize=1024)
+def _glob_parts(glob: str) -> tuple[re.Pattern[str] | None, ...]:
+    """One pattern for each step of the path, and None for `**`. Square brackets stand for themselves."""
+    glob = fold(glob).replace("\\", "/").rstrip("/")
+    steps = [step for step in glob.split("/") if step not in ("", ".")]
+    if "/" not in glob:
+        steps.insert(0, "**")
+    return tuple(None if step == "**" else _step_pattern(step) for step in steps)
+
+
+def _step_pattern(step: str) -> re.Pattern[str]:
+    first, *rest = (re.escape(piece).replace(r"\?", ".") for piece in step.split("*"))
+    middle = "".join(f"(?>.*?{piece})" for piece in rest[:-1])
+    return re.compile(first + middle + (f".*{rest[-1]}" if rest else "") + r"(?:\.md)?")
+
+
+def _glob_matches(parts: tuple[re.Pattern[str] | None, ...], names: list[str]) -> bool:
+    """Whether the glob matches the path, or a folder that holds it."""
+    reached = {0}
+    for part in parts:
+        if part is None:
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and part.fullmatch(names[at])}
+        if not reached:
+            return False
+    return True
