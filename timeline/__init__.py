@@ -6,6 +6,7 @@ from timeline.dates import Date, certainly_before, possibly_before, reconcile
 from timeline.eras import Era
 from timeline.errors import CalendarError, Cause, DateError
 from timeline.extents import Extent, Verdict
+from timeline.fantasy_calendar import config_from_fantasy_calendar
 from timeline.inference import era_hints, era_label, infer_calendar, unknown_month
 from timeline.overlaps import time_in_window, time_windows_overlap
 from timeline.spellings import is_not_given
@@ -22,6 +23,7 @@ __all__ = [
     "Verdict",
     "Window",
     "certainly_before",
+    "config_from_fantasy_calendar",
     "era_hints",
     "era_label",
     "infer_calendar",

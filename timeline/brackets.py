@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from timeline.calendars import Calendar
 from timeline.points import Name, Point
 from timeline.scheme import Scheme
-from timeline.spellings import is_not_given, is_present, read_spelling
-from timeline.words import DIGITS, LONGEST_DATE, MARK, NUMBER, WORD, Token, tidy
+from timeline.spellings import is_bc, is_not_given, is_present, read_spelling
+from timeline.words import DIGITS, LONGEST_DATE, MARK, NUMBER, WORD, Token, name_key, tidy
 
 Bounds = tuple[str | None, str | None]
 
+_MOST_CUTS = 4
 _STARTS = frozenset({"from", "since"})
 _UNTILS = frozenset({"until", "till", "til"})
 _JOINS = _UNTILS | {"to", "through", "thru", "–", "..", "...", "→"}
 _ONWARD = re.compile(r" (?:on|onwards?)$|(?<=\d)\+$", re.IGNORECASE)
+_HYPHEN_TO_NOWHERE = re.compile(r"-(?= ?\?*$)")
 _TWO_YEARS = re.compile(r"(\d+)-(\d+)")
 
 
@@ -23,6 +25,7 @@ def split_window(text: str, calendar: Calendar) -> Bounds | None:
     if len(text) > 2 * LONGEST_DATE:
         return None
     text, scheme = _ONWARD.sub("..", tidy(text)), calendar.scheme
+    text = _HYPHEN_TO_NOWHERE.sub("–", text.replace("--", "–-" if text.startswith("-") else "–"))
     tokens = scheme.vocabulary.tokens(text)
     if not tokens:
         return None
@@ -32,7 +35,7 @@ def split_window(text: str, calendar: Calendar) -> Bounds | None:
         tokens = scheme.vocabulary.tokens(text)
     bounds = _at_a_join(text, tokens, scheme) or _two_years(text, tokens, scheme)
     is_one_date = _point(text, scheme) is not None or any(token.key in ("or", "and") for token in tokens)
-    if bounds is None and (text.endswith("-") or not is_one_date or not _is_date(text, scheme)):
+    if bounds is None and not (is_one_date and _is_date(text, scheme)):
         bounds = _at_a_hyphen(text, tokens, scheme)
     if bounds:
         return _completed(*bounds, scheme)
@@ -45,14 +48,18 @@ def split_window(text: str, calendar: Calendar) -> Bounds | None:
 
 
 def _at_a_join(text: str, tokens: list[Token], scheme: Scheme) -> tuple[str, str] | None:
-    for token in tokens:
-        spaced_hyphen = token.key == "-" and text[token.start - 1 : token.end + 1] == " - "
-        if token.kind in (WORD, MARK) and (token.key in _JOINS or spaced_hyphen):
-            left, right = text[: token.start].strip(" ,"), text[token.end :].strip()
-            if _is_date(left, scheme) or (right and not left and token.key in _UNTILS):
-                return left, right
-            if _is_date(right, scheme) and left.casefold() != "prior":
-                return "" if left.casefold() == "up" else left, right
+    joins = [
+        token
+        for token in tokens
+        if token.kind in (WORD, MARK)
+        and (token.key in _JOINS or text[token.start - 1 : token.end + 1] == " - ")
+    ]
+    for token in joins[:_MOST_CUTS]:
+        left, right = text[: token.start].strip(" ,"), text[token.end :].strip()
+        if _is_date(left, scheme) or (right and not left and token.key in _UNTILS):
+            return left, right
+        if _is_date(right, scheme) and left.casefold() != "prior":
+            return "" if left.casefold() == "up" else left, right
     return None
 
 
@@ -111,7 +118,9 @@ def _hyphens(text: str, tokens: list[Token]) -> Iterator[int]:
 def _completed(left: str, right: str, scheme: Scheme) -> Bounds:
     """Gives each bound what was written once for both: "2978-3019 TA", "3-5 March 1850"."""
     first, last = _point(left, scheme), _point(right, scheme)
-    if first and last and first.year is not None and last.year is not None:
+    if last and isinstance(last.month, Name) and not last.day and name_key(left) in scheme.months.numbers:
+        left += right.removeprefix(last.month.text)
+    elif first and last and first.year is not None and last.year is not None:
         day, _, rest = right.partition(" ")
         if left.isdecimal() and day.isdecimal() and int(left) < int(day) == last.day and last.year > 99:
             left = f"{left} {rest}"
@@ -119,9 +128,10 @@ def _completed(left: str, right: str, scheme: Scheme) -> Bounds:
             left = f"{left} {last.eras[0].text}"
         elif first.eras and not last.eras:
             label = first.eras[0].text
-            right = (
-                f"{label} {right}" if left.startswith(label) and right[0].isdigit() else f"{right} {label}"
-            )
+            if left.startswith(label) and right[0].isdigit():
+                right = f"{label} {right}"
+            elif not is_bc(first):
+                right = f"{right} {label}"
     return None if is_not_given(left, end=False) else left, None if is_not_given(right, end=True) else right
 
 
@@ -144,5 +154,7 @@ def _is_plainly_a_date(point: Point) -> bool:
     if point.eras:
         era = point.eras[0]
         is_proper_name = era.text[0].isupper() and " " in era.text and era.text.split()[-1][0].isupper()
-        return era.known or era.is_label or len(era.text) <= 2 or is_proper_name or point.month is not None
+        follows_a_month = era.text[0].isupper() and isinstance(point.month, Name)
+        is_label = len(era.text) == 2 or (era.is_label and len(era.text) > 2)
+        return era.known or is_label or is_proper_name or follows_a_month
     return not isinstance(point.month, Name) or point.month.known or point.day is not None

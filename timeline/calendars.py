@@ -1,7 +1,7 @@
 """A world's calendar: reads dates, writes them and measures between them."""
 
 from collections.abc import Mapping
-from copy import copy, deepcopy
+from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -56,7 +56,7 @@ class Calendar:
         if self.scheme.current is not None or date is None or not date.readable or date.is_present:
             return self
         calendar = object.__new__(Calendar)
-        calendar.__dict__ = copy(self.__dict__) | {"_present": date}
+        calendar.__dict__ = self.__dict__ | {"_present": date}
         return calendar
 
     def describe(self) -> dict[str, Any]:
@@ -85,8 +85,9 @@ class Calendar:
             return date
         if self.scheme.is_blank and (stand_in := _without_unknown_names(text, self.scheme)):
             return stand_in
-        advice = "" if date.cause == Cause.UNREADABLE else f"\n{_advice(self.scheme)}"
-        raise DateError(date.problem + advice, Cause(date.cause or Cause.UNREADABLE))
+        advice = _advice(self.scheme)
+        message = date.problem if date.problem.endswith(advice) else f"{date.problem}\n{advice}"
+        raise DateError(message, Cause(date.cause or Cause.UNREADABLE))
 
     def bound(self, text: str | None, *, end: bool) -> Date | None:
         """Reads a stored start or end: None if it is not given, and what can be kept if it is faulty."""
@@ -157,6 +158,8 @@ def _without_unknown_names(text: str, scheme: Scheme) -> Date | None:
     if spelling is None:
         return None
     points = [phrase.point for phrase in spelling]
+    if any(point.has_stray_word for point in points):
+        return None
     if any(point.year is None for point in points):
         is_era = all("_" in name.text or name.known for point in points for name in point.eras)
         return Date(text, uncertain=True) if is_era else None

@@ -157,7 +157,7 @@ def _counted(calendar: Section) -> list[Era]:
 
 def _count(section: Section, start: int | None) -> Count:
     backward = section.choice("direction", ("forward", "backward")) == "backward"
-    years, first_year = section.number("years", 1), section.number("first_year", 0)
+    years, first_year = section.number("years", 1), section.number("first_year")
     lowest = 1 if first_year is None else first_year
     if start is None and not backward and years is None and first_year is None:
         return Count()

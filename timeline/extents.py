@@ -53,16 +53,11 @@ class Extent:
     @staticmethod
     def within(window: Window, *lifespans: Sequence[Window]) -> Extent:
         """A fact's window, limited by the lives of each party. A party with no lives sets no limit."""
-        states_start, states_end = window.start is not None, window.end is not None
         pairs = [(start_edge(window.start), end_edge(window.end))]
         for lives in lifespans:
             if lives:
-                pairs = [
-                    (limited(start, states_start, born), limited(end, states_end, died))
-                    for born, died in map(_life_edges, lives)
-                    for start, end in pairs
-                    if _can_meet(start, died) and _can_meet(born, end)
-                ]
+                edges = [_life_edges(life) for life in lives]
+                pairs = [shared for pair in pairs for shared in _during(window, *pair, edges)]
         return _asserted(pairs)
 
     def __or__(self, other: Extent) -> Extent:
@@ -141,6 +136,23 @@ def _life_edges(life: Window) -> tuple[Edge, Edge]:
     if life.is_backward:
         return _UNKNOWN, _UNKNOWN
     return start_edge(life.start), end_edge(life.end)
+
+
+def _during(
+    window: Window, start: Edge, end: Edge, lives: list[tuple[Edge, Edge]]
+) -> list[tuple[Edge, Edge]]:
+    lives = [(born, died) for born, died in lives if _can_meet(start, died) and _can_meet(born, end)]
+    if not lives:
+        return []
+    # The fact's own bounds say nothing of the time between two lives.
+    first_birth, last_death = min(born.outer for born, _ in lives), min(died.outer for _, died in lives)
+    return [
+        (
+            limited(start, window.start is not None and born.outer == first_birth, born),
+            limited(end, window.end is not None and died.outer == last_death, died),
+        )
+        for born, died in lives
+    ]
 
 
 def _can_meet(start: Edge, end: Edge) -> bool:

@@ -83,11 +83,7 @@ def _hint(point: Point) -> str | None:
         return None
     if era.is_label:
         return f"{_LABEL}:{era.text}"
-    if len(era.text) <= 3:
-        return f"{_WORD}:{era.text.upper()}"
-    # "12 Blossomveil" is a day with no year.
-    is_year = point.month is not None or not 0 < point.year < 100 or " " in era.text
-    return f"{_WORD}:{era.text}" if is_year and era.text[0].isupper() else None
+    return None if point.has_stray_word else f"{_WORD}:{era.text if len(era.text) > 3 else era.text.upper()}"
 
 
 def _values(hints: set[str], kind: str) -> list[str]:

@@ -1,5 +1,7 @@
 """Yes-or-no questions about windows, asked with the dates' texts."""
 
+from functools import lru_cache
+
 from timeline.calendars import Calendar
 from timeline.dates import FAR, Date
 from timeline.inference import era_hints, infer_calendar
@@ -35,7 +37,11 @@ def time_windows_overlap(
 
 
 def _calendar_for(*texts: str | None) -> Calendar:
-    hints = {hint for text in texts if text is not None for hint in era_hints(str(text))}
+    return _inferred(frozenset(hint for text in texts if text is not None for hint in era_hints(str(text))))
+
+
+@lru_cache(maxsize=64)
+def _inferred(hints: frozenset[str]) -> Calendar:
     return Calendar.from_config(infer_calendar(None, hints))
 
 

@@ -23,6 +23,8 @@ class Placed:
 
 def place(point: Point, scheme: Scheme) -> Placed:
     """Raises DateError if not even the year can be kept. Messages continue a sentence about the text."""
+    if point.has_stray_word:
+        raise DateError(f"has no year, or has a word that is no era of the calendar: {point.eras[0].text!r}.")
     point = _in_order(point, scheme)
     era, sign = _era_of(point.eras, scheme)
     if point.year is None:

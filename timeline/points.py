@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from timeline.words import DECADE, DIGITS, ERA, LABEL, MARK, MONTH, NUMBER, ORDINAL, WORD, Token
 
@@ -10,6 +11,8 @@ _NEVER_NAMES = frozenset(
     {"ago", "years", "yrs", "old", "days", "weeks", "months", "am", "pm", "and", "or", "to", "not"}
     | {"before", "after", "until", "from", "since", "between", "day", "month", "century", "millennium"}
 )
+# GEDCOM marks dates of these calendars, whose years are not the world's.
+_OTHER_CALENDARS = frozenset({"hebrew", "french r"})
 _YEARS_IN = {"century": 100, "millennium": 1000}
 _NUMERIC = re.compile(r"(-?[\d#]+)(?:([-./])([\d#]+)(?:\2([\d#]+))?)?")
 
@@ -40,13 +43,24 @@ class Point:
     # "03/04/12": year first, unless the calendar has an order.
     short_slashed: bool = False
 
+    @property
+    def has_stray_word(self) -> bool:
+        """Whether the word in the era's place is unlikely to be one: "12 ships", "12 Blossomveil"."""
+        if not self.eras or self.eras[0].known or self.eras[0].is_label or self.year is None:
+            return False
+        word = self.eras[0].text
+        could_be_a_day = self.month is None and 0 < self.year < 100 and " " not in word
+        return len(word) > 3 and (could_be_a_day or word[0].islower())
+
 
 def read_point(text: str, tokens: list[Token]) -> Point | None:
+    if tokens and tokens[0].kind != ERA and tokens[0].key in _OTHER_CALENDARS:
+        return None
     parts = _parts(text, tokens)
     eras = _take_eras(text, parts)
     if not parts:
         return Point(eras) if eras else None
-    point = _counted(parts) or _by_shape(text, parts, has_era=bool(eras))
+    point = _counted(text, parts) or _by_shape(text, parts, has_era=bool(eras))
     return replace(point, eras=eras) if point else None
 
 
@@ -54,7 +68,11 @@ def _parts(text: str, tokens: list[Token]) -> list[Token]:
     """The tokens that carry meaning, with each run of unknown words as one."""
     parts: list[Token] = []
     for index, token in enumerate(tokens):
+        if token.key == "years" and [following.kind for following in tokens[index + 1 :]] == [ERA]:
+            continue
         if token.kind in (WORD, MARK) and token.key in _FILLERS:
+            if token.key == "year" and index and tokens[index - 1].kind == ORDINAL:
+                parts[-1] = parts[-1]._replace(kind=NUMBER, key=parts[-1].key[:-2])
             if token.key == "year" and parts and parts[-1].kind == WORD and _is_name(parts[-1]):
                 parts[-1] = parts[-1]._replace(kind=LABEL)
             continue
@@ -100,7 +118,7 @@ def _take_eras(text: str, parts: list[Token]) -> tuple[Name, ...]:
     return eras
 
 
-def _counted(parts: list[Token]) -> Point | None:
+def _counted(text: str, parts: list[Token]) -> Point | None:
     """The spellings that name their units: "345 month 3 day 12" and "5th century"."""
     keys = [part.key for part in parts]
     shape = "".join(part.kind for part in parts)
@@ -109,6 +127,8 @@ def _counted(parts: list[Token]) -> Point | None:
         return Point(year=(count - 1) * size + 1, last_year=count * size)
     if (shape, keys[1::2]) in (("NWN", ["month"]), ("NWNWN", ["month", "day"])):
         return _numbered(*keys[::2])
+    if shape == "NMWN" and keys[2] == "day":
+        return Point(year=int(keys[0]), month=_name(text, parts[1]), day=int(keys[3]))
     return None
 
 
@@ -128,13 +148,24 @@ def _by_shape(text: str, parts: list[Token], *, has_era: bool) -> Point | None:
         return None if year % 10 else _years_from(keys[0], 100 if year and year % 100 == 0 else 10)
     if shape not in ("MN", "NM", "NMN", "OMN", "MNN", "MON", "NMO"):
         return None
+    return _with_named_month(text, parts, shape, has_era=has_era)
+
+
+def _with_named_month(text: str, parts: list[Token], shape: str, *, has_era: bool) -> Point | None:
     month = _name(text, parts[shape.index(MONTH)])
     numbers = [part for part in parts if part.kind in (NUMBER, ORDINAL)]
+    gaps = [text[a.end : b.start].strip().casefold() for a, b in pairwise(parts)]
+    # "Killed in 240" and "2d6" name no month.
+    if not month.known and (len(month.key) < 3 or (shape == "MN" and gaps[0] in ("in", "on", "during"))):
+        return None
     if len(numbers) == 1:
         year = int(numbers[0].key)
         # "12 March" and "Session 12" have no year.
-        is_year = has_era or len(numbers[0].key) > 2 or year < 0 or (month.known and year > 31)
+        is_year = has_era or _only_a_year(numbers[0].key) or (month.known and year > 31)
         return Point(year=year, month=month) if is_year else None
+    # With one hyphen it is a range: "12 BBY-40 ABY".
+    if shape == "NMN" and gaps.count("-") == 1:
+        return None
     day, year = (int(part.key.rstrip("stndrh")) for part in numbers)
     if shape == "NMO" or (shape == "NMN" and _year_is_first(text, *numbers)):
         day, year = year, day

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from timeline.points import Point, read_point
-from timeline.words import DIGITS, LONGEST_DATE, MARK, NUMBER, WORD, Token, Vocabulary, tidy
+from timeline.words import BEFORE_CHRIST, DIGITS, LONGEST_DATE, MARK, NUMBER, WORD, Token, Vocabulary, tidy
 
 ABOUT, BEFORE, AFTER, OR_EARLIER, OR_LATER = "about", "before", "after", "or earlier", "or later"
 THIRDS = ("early", "mid", "late")
-SEASONS = ("spring", "summer", "autumn", "fall", "winter")
+_SEASONS = ("spring", "summer", "autumn", "fall", "winter")
 
 _PRESENT = frozenset({"current", "present", "now", "today", "the present", "present day", "the present day"})
 _NOT_GIVEN = frozenset(
@@ -29,15 +30,13 @@ _OPENINGS = {
         "early": "early, beginning of, start of",
         "mid": "mid, middle of, middle",
         "late": "late, end of",
-        "autumn": "fall",
-        **{season: season for season in SEASONS if season != "fall"},
-        "": "the, in, sometime, some time, shortly, just, soon, gregorian",
+        **{season: season for season in _SEASONS},
+        "": "the, in, sometime, some time, shortly, just, soon, gregorian, julian",
     }.items()
     for phrase in phrases.split(",")
 }
 _ENDINGS = {
     ("?",): ABOUT,
-    ("(", "?", ")"): ABOUT,
     ("ish",): ABOUT,
     ("or", "so"): ABOUT,
     ("or", "later"): OR_LATER,
@@ -76,22 +75,28 @@ def is_present(text: str) -> bool:
     return len(text) <= LONGEST_DATE and tidy(text).casefold() in _PRESENT
 
 
+def is_bc(point: Point) -> bool:
+    """A year after such a point does not share its era: "44 BC to 14" ends in AD 14."""
+    return any(era.key in BEFORE_CHRIST for era in point.eras)
+
+
+@lru_cache(maxsize=4096)
 def read_spelling(text: str, vocabulary: Vocabulary) -> Spelling | None:
     if len(text) > LONGEST_DATE:
         return None
     text = tidy(text)
     tokens = vocabulary.tokens(text)
-    phrase = read_phrase(text, tokens)
+    phrase = _read_phrase(text, tokens)
     if phrase and not any(_is_dual_year(token) for token in tokens):
         return (phrase,)
-    for left, right in _halves(text, tokens):
-        first, last = read_phrase(text, left), read_phrase(text, right)
+    for left, right in _halves(tokens):
+        first, last = _read_phrase(text, left), _read_phrase(text, right)
         if first and last:
-            return _sharing_era(first, last), _sharing_era(last, first)
+            return _sharing_era(first, last), last if is_bc(first.point) else _sharing_era(last, first)
     return None
 
 
-def read_phrase(text: str, tokens: list[Token]) -> Phrase | None:
+def _read_phrase(text: str, tokens: list[Token]) -> Phrase | None:
     doubts = []
     # Anywhere but first, since an era's label may follow: "250? TA".
     for index in range(len(tokens) - 1, 0, -1):
@@ -113,7 +118,7 @@ def _phrase_at(tokens: list[Token], index: int, table: dict[tuple[str, ...], str
     return None
 
 
-def _halves(text: str, tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
+def _halves(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
     """The ways to read the tokens as two dates."""
     if tokens and tokens[0].kind == WORD and tokens[0].key in ("between", "bet", "btw", "from", "either"):
         tokens = tokens[1:]

@@ -28,6 +28,7 @@ _SIGN = r"(?:(?<![\w?#)'-])-)?"
 _TOKEN = re.compile(
     rf"""
       (?P<unit>year|month|day)_(?P<count>-?\d+)
+    | (?P<named>month_)(?={_LETTER})
     | (?P<L>[^\W_]+(?:_[^\W_]+)+ | \b(?:{_LETTER}\.)+{_LETTER}\b)
     | (?P<age>\b[1-9][AE]\b(?=\ ?\d))
     | (?P<O>\d+(?:st|nd|rd|th)\b)
@@ -88,7 +89,7 @@ class Vocabulary:
 def tidy(text: str) -> str:
     """The text without what editors add: odd spaces and dashes, quotes, link brackets, a time of day."""
     text = " ".join(unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).split())
-    return _CLOCK.sub("", _LINK.sub(r"\1", text).strip("\"'“”*` \ufeff\u200b"))
+    return _CLOCK.sub("", _LINK.sub(r"\1", text).replace("(?)", "?").strip("\"'“”*` \ufeff\u200b"))
 
 
 def name_key(name: str) -> str:
@@ -117,6 +118,8 @@ def _tokens(text: str) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(text):
         kind, key = match.lastgroup or MARK, match[0].casefold()
+        if kind == "named":
+            continue
         if kind == "count":
             tokens.append(Token(WORD, match["unit"].casefold(), *match.span("unit")))
             tokens.append(Token(NUMBER, match["count"], *match.span("count")))
