@@ -12,7 +12,7 @@ from timeline import Calendar
 
 _WORD = re.compile(r"[^\W\d_]+")
 _CAMEL_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_SECRET_WORDS = frozenset({"secret", "secrets", "gm", "dm"})
+_SECRET_WORDS = frozenset({"secret", "secrets", "gm", "gms", "dm", "dms"})
 _TEMPLATE_WORDS = frozenset({"template", "templates", "templater"})
 
 

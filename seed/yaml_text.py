@@ -1,5 +1,6 @@
 """Loads YAML or JSON as the author typed it: every scalar is text, and every value knows its line."""
 
+import json
 import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -89,6 +90,13 @@ def load_yaml(text: str, first_line: int = 1) -> Document:
         raise YamlError(first_line, f"this is not YAML text ({error})") from None
 
 
+def quoted(text: str) -> str:
+    """`text` as a YAML scalar on one line, in quotes only if it needs them."""
+    if re.fullmatch(r"\w+(?: \w+)*", text) and text not in _NULLS:
+        return text
+    return json.dumps(_UNPARSABLE.sub(" ", text), ensure_ascii=False)
+
+
 def _joined_surrogates(found: re.Match[str]) -> str:
     """JSON writes an emoji as two escapes, which YAML refuses."""
     if found[0] == "\\\\":
@@ -101,6 +109,8 @@ def _joined_surrogates(found: re.Match[str]) -> str:
 
 def _explained(error: yaml.MarkedYAMLError, first_line: int, last: int) -> YamlError:
     problem, context = error.problem or "", error.context or ""
+    if "nesting depth" in problem:
+        return _too_deep(first_line + (error.problem_mark.line if error.problem_mark else 0))
     # An unclosed quote or bracket is noticed long after the line that needs mending.
     unclosed = any(word in context for word in ("quoted", "flow", "simple key"))
     mark = error.context_mark if unclosed else error.problem_mark

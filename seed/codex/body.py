@@ -21,6 +21,7 @@ _BRACKETED_FIELD = re.compile(
 _LABEL = re.compile(rf"{_BULLET}([^\[\]:.,!?]{{1,40}}):(.*)", re.DOTALL)
 _TAG = re.compile(r"\[\[[^\[\]]*\]\]|(?<!\S)#(\d*+[^\W\d][\w/-]*+)")
 _TAG_LINE = re.compile(r"\s*+(?:[Tt]ags?:)?(?:[\s,]*+#[\w/-]++)++\s*$")
+_TABLE_PART = re.compile(r"\s*(?:</?t[rdh]|</table)\b", re.IGNORECASE)
 _BLOCK_ID = re.compile(r"(?:^| )\^[\w-]+$")
 _WORD = re.compile(r"[^\W_]")
 _LEFT_BY_TEMPLATE = ("remove me", "delete me", "delete this", "remove this")
@@ -40,14 +41,7 @@ class Body:
         self.paragraphs: list[list[Line]] = []
         # Headings and tables: their links are mentions, but they hold no sentences.
         self.fragments: list[Line] = []
-        block: list[Line] = []
-        for line in lines:
-            if block and (not line.text or line.visibility != block[0].visibility):
-                self._block(block)
-                block = []
-            if line.text:
-                block.append(line)
-        if block:
+        for block in _blocks(lines):
             self._block(block)
 
     def _block(self, block: list[Line]) -> None:
@@ -140,15 +134,15 @@ class Body:
     def _table(self, rows: list[Row]) -> None:
         infobox = is_infobox(rows, self.config)
         secret_column = not infobox and rows[0].is_header and any(map(self._names_secret, rows[0].cells))
+        one_column = all(len(row.cells) == 1 for row in rows)
         lines = []
         for row in rows:
             if infobox and holds_field(row, self.config):
                 self._field(row.cells[0], row.cells[1], row.line)
                 continue
             text = " | ".join(row.cells).replace("\n", "; ")
-            if _WORD.search(text) and (
-                not infobox or (not row.is_header and not any(row.cells[1:]) and "[[" in text)
-            ):
+            # A label with nothing beside it is what a plugin's widget leaves.
+            if "[[" in text or (not infobox and (any(row.cells[1:]) or (one_column and _WORD.search(text)))):
                 secret = secret_column or self._names_secret(row.cells[0])
                 lines.append(row.line._replace(text=text, visibility=GM if secret else row.line.visibility))
         self.fragments += lines
@@ -158,6 +152,23 @@ class Body:
 
     def _names_secret(self, cell: str) -> bool:
         return 0 < len(cell) <= 40 and (self._is_secret(key_of(cell)) or bool(SECRET_TITLE.search(cell)))
+
+
+def _blocks(lines: list[Line]) -> list[list[Line]]:
+    """Runs of lines with one visibility and no blank between them, except inside an HTML table."""
+    blocks: list[list[Line]] = []
+    ended = True
+    for line in lines:
+        if not line.text:
+            ended = True
+            continue
+        if ended and blocks and "<" in line.text and _TABLE_PART.match(line.text):
+            ended = blocks[-1][0].is_title
+        if ended or line.visibility != blocks[-1][0].visibility:
+            blocks.append([])
+        blocks[-1].append(line)
+        ended = False
+    return blocks
 
 
 def _by_visibility(lines: list[Line]) -> list[list[Line]]:

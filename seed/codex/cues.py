@@ -36,23 +36,31 @@ _KIN = (
     r"s?|child|children|enemies|allies)"
 )
 _IS = r"(?:is|was|are|were|became|remains|serves as|served as|has been) (?:also |now |still |currently )?"
-_A = r"(?:an?|the) (?:(?!of |who |that |and |in |to |by |with |for |from |than |like )[\w'’-]+,? )"
+_A = (
+    r"(?:an?|the) (?:(?!(?:of|who|that|in|to|by|with|for|from|than|like|most|\w+est|\w+ed(?= (?:in|on))) )"
+    r"[\w'’-]+,? )"
+)
 _SETTLED = r"(?:located|situated|nestled|based|headquartered|found|set|built|hidden|tucked)"
+_POSTED = r"(?:based|headquartered|stationed|living|residing|operating(?: primarily| mainly)?)"
 _IN = r"(?:deep |high )?(?:in|within|inside|on)(?: the (?:heart|cent(?:er|re)|[a-z]+ern \w+) of)?"
+_AT = r"(?:in|at|within|from|out of|throughout|across)"
 _OFFICE = r"(?:ruler|leader|head|king|queen|emperor|empress|chief|chieftain|mayor|governor|guildmaster)"
+_RULES = r"(?:rule[sd](?: over)?|leads|governs)"
 
 _PREDICATES = (
     (rf"(?:{_IS}{_A}{{0,2}}member of|belongs to|joined)", Link("MEMBER_OF"), "actor"),
     (
-        rf"(?:{_IS}the (?:current |supreme |high )?{_OFFICE} of|rules(?: over)?|ruled(?: over)?|leads|governs)",
+        rf"(?:{_IS}the (?:current |supreme |high )?{_OFFICE} of|{_RULES})",
         Link("RULES"),
         "actor",
     ),
     (rf"{_IS}(?:ruled|led|governed) by", Link("RULES", True), "ruled"),
     (rf"(?:{_IS}married to|married)", Link("SPOUSE_OF"), "actor"),
-    (rf"(?:lives|resides|dwells|{_IS}(?:based|headquartered)) in", Link("LOCATED_IN"), "actor"),
+    (rf"(?:lives|resides|dwells|works|operates) {_AT}", Link("LOCATED_IN"), "actor"),
+    (rf"{_IS}(?:{_A}{{1,5}})?{_POSTED} {_AT}", Link("LOCATED_IN"), "actor"),
+    (rf"{_IS}{_A}{{0,4}}(?:owner|proprietor) of", Link("POSSESSES"), "actor"),
     (rf"(?:lies|sits|stands|{_IS}{_SETTLED}|{_IS}{_A}{{1,4}}{_SETTLED}) {_IN}", Link("LOCATED_IN"), "place"),
-    (rf"{_IS}(?:{_A}{{1,4}})?(?:in|within)", Link("LOCATED_IN"), "place"),
+    (rf"{_IS}(?:{_A}{{1,4}})?(?:in|within|on)", Link("LOCATED_IN"), "place"),
     (
         rf"{_IS}(?:the capital(?: city)?|an? (?:district|ward|quarter|province|region)) of",
         Link("LOCATED_IN"),
@@ -81,11 +89,15 @@ _KIN_OF = rf"{_IS}(?:an? |the )?{_KIN} (?:of|to) {_TARGETS}"
 _OWN_KIN = rf" {_KIN}(?:,| is| was| are| were)? {_TARGETS}"
 _AND_OWN_KIN = rf",? (?:with|alongside) (?:his|her){_OWN_KIN}"
 _PRONOUN = re.compile(r"(?:He|She|They|It|His|Her|Their|Its)\b")
+_HONORIFIC = re.compile(r"(?:The|Lord|Lady|Sir|Dame|King|Queen|Captain|Commander|General|Master|Elder) ")
+_PLACED = re.compile(rf"(?:Located|Situated|Nestled|Tucked|Hidden|Based) {_IN} {_TARGETS}(?:, |\.$)")
 _OWNER = re.compile(r"(?:His|Her|Their|Its) ")
 _LISTING_HEADINGS = frozenset(
     {"allies", "enemies", "rivals", "members", "notablemembers", "children", "siblings", "parents"}
 )
 _TIE_HEADINGS = frozenset({"relationships", "relations", "family", "connections", "relatives"})
+_ROSTER_HEADINGS = frozenset({"members", "notablemembers", "hierarchy", "leadership", "roster", "officers"})
+_RANK = re.compile(r"^[\w /'’-]{1,40}: (?=\[\[)")
 _ENTRY = re.compile(rf"{_MARK}(?:$|\s*(?:[-–—:,] |\()\s*(.*))")
 
 
@@ -120,6 +132,11 @@ class CueReader:
             refs = iter([Ref(target, "link", label) for target, label in LINK.findall(text)])
             for sentence in _SENTENCE_BREAK.split(LINK.sub(_MARK, text)):
                 links = [next(refs) for _ in range(sentence.count(_MARK))]
+                if links and (placed := _PLACED.match(sentence)):
+                    rest = sentence[placed.end() :].replace("the ", "The ", 1)
+                    after = links[placed[0].count(_MARK) :]
+                    if self._subject_end(rest, after, in_focus) if rest else in_focus:
+                        yield Cue(Link("LOCATED_IN"), links[0], line)
                 end = self._subject_end(sentence, links, in_focus)
                 # After a sentence that opens with someone else, a pronoun may be theirs.
                 in_focus = end > 0 or (
@@ -135,8 +152,13 @@ class CueReader:
         for name in self.names:
             if sentence.startswith(name) and not sentence[len(name) : len(name) + 1].isalnum():
                 return len(name)
-        if sentence.startswith(_MARK) and fold(links[0].target.rpartition("/")[2]) == fold(self.draft.name):
-            return 1
+        if titled := _HONORIFIC.match(sentence):
+            name = self.draft.name.removeprefix("The ")
+            if sentence.startswith(name, titled.end()):
+                return titled.end() + len(name)
+        if sentence.startswith((_MARK, f"The {_MARK}")):
+            is_self = fold(links[0].target.rpartition("/")[2]) == fold(self.draft.name)
+            return sentence.index(_MARK) + 1 if is_self else 0
         pronoun = _PRONOUN.match(sentence) if in_focus else None
         if pronoun and (pronoun[0] in ("He", "She", "His", "Her")) != (
             self.draft.type in (*BEING_TYPES, None)
@@ -170,6 +192,8 @@ class CueReader:
     def _entry(self, text: str, line: Line) -> Iterator[Cue]:
         """A list item under a heading such as Allies, or `[[Roland]] — brother` under Family."""
         heading = field_key(without_links(line.heading))
+        if heading in _ROSTER_HEADINGS and self.draft.type == "Faction":
+            heading, text = "members", _RANK.sub("", text, 1)
         if heading not in _LISTING_HEADINGS and heading not in _TIE_HEADINGS:
             return
         first, entry = LINK.match(text), _ENTRY.match(LINK.sub(_MARK, text[:_MAX_SENTENCE_LENGTH]))

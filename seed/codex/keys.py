@@ -50,7 +50,8 @@ EVENT_DATE_KEYS = ("fcdate", "fcstart", "aateventstartdate")
 _KEYS_BY_USE = {
     Use.PROPERTY: "property",
     Use.TAGS: "tags tag",
-    Use.ALIASES: "aliases alias aka alsoknownas othernames alternatenames alternativenames nickname nicknames",
+    Use.ALIASES: "aliases alias aka alsoknownas othernames alternatenames alternativenames "
+    "nickname nicknames",
     Use.NAME: "name title fullname",
     Use.SUMMARY: "summary",
     Use.VISIBILITY: " ".join(HIDING_KEYS + SHOWING_KEYS + AUDIENCE_KEYS),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from entities.audience import GM, PUBLIC
 from entities.naming import field_key
 from entities.ontology import EXISTS
-from seed.codex.keys import EVENT_DATE_KEYS, Meaning, Use
+from seed.codex.keys import DATE_USES, EVENT_DATE_KEYS, Meaning, Use
 from seed.codex.markup import without_links
 from seed.codex.values import is_placeholder
 from seed.reading import FactDraft, Ref, Stated
@@ -20,7 +20,8 @@ _ASIDE = re.compile(
 _PLACE = re.compile(r"\s(?:in|at|near)\s(?:the\s)?[A-Z]\D*$")
 _YEAR_AND_MONTH = re.compile(r"-?\d+-(?:0\d|1[0-2]?|[2-9])\b")
 _NUMBER = re.compile(r"\d+")
-_FLAGS = frozenset({"true", "yes", "dead", "deceased", "false", "no", "alive", "ongoing"})
+_DEAD = frozenset({"true", "yes", "dead", "deceased"})
+_ALIVE = frozenset({"false", "no", "alive"})
 _DATE_PARTS = ("year", "month", "day")
 
 
@@ -35,7 +36,7 @@ def date_text(node: Node) -> str | None:
     if not isinstance(node.value, dict):
         return node.value if isinstance(node.value, str) else None
     given = {field_key(key): part.value for key, part in node.value.items()}
-    parts = []
+    parts: list[str] = []
     for name in _DATE_PARTS:
         if not isinstance(part := given.get(name), str) or not part:
             break
@@ -50,9 +51,16 @@ def dates_in(stated: Stated, meaning: Meaning, calendar: Calendar) -> list[Dated
     """The bounds that one value gives, or None when it is better kept as a property."""
     text, use = stated.value, meaning.use
     if not text.isdecimal():
-        if text.lower() in _FLAGS or is_placeholder(text) or is_not_given(text, end=use is Use.END):
+        if use is Use.END and (
+            text.lower() == "ongoing" or (meaning.key, text) == ("aateventenddate", "true")
+        ):
+            # An end that is given as open, so that an event's one date does not close it.
+            return [Dated(use, meaning.key, stated._replace(value=""))]
+        if text.lower() in _DEAD or is_placeholder(text) or is_not_given(text, end=False):
             # `died: true` and `died: unknown` mark a death without dating it.
-            return None if use is Use.END and meaning.key != "aateventenddate" else []
+            return None if use is Use.END else []
+        if text.lower() in _ALIVE or is_not_given(text, end=use is Use.END):
+            return []
         text = without_links(_ASIDE.sub("", text[:400])).strip() or text
         if _NUMBER.search(text) and "year" not in text.lower():
             text = _PLACE.sub("", text).rstrip(", ")
@@ -69,58 +77,70 @@ def dates_in(stated: Stated, meaning: Meaning, calendar: Calendar) -> list[Dated
     return None if meaning.key in ("lived", "existed") else [Dated(use, meaning.key, date)]
 
 
-def lifespans(subject: Ref, dated: list[Dated], calendar: Calendar) -> tuple[list[FactDraft], list[Stated]]:
-    """The EXISTS facts, and the dates that must be kept as properties because no fact holds them."""
-    spare: list[Stated] = []
-    chosen = {
-        use: _chosen([d for d in dated if d.use is use], calendar, spare) for use in {d.use for d in dated}
-    }
-    starts, ends, spans = (chosen.get(use, []) for use in (Use.START, Use.END, Use.SPAN))
+class Lifespans(NamedTuple):
+    facts: list[FactDraft]
+    # Dates that no fact holds, or no public one, and that are therefore kept as properties.
+    spare: list[Stated]
+    # Pairs of the date that was used and one under another key that contradicts it.
+    clashes: list[tuple[Stated, Stated]]
+
+
+def lifespans(subject: Ref, dated: list[Dated], calendar: Calendar) -> Lifespans:
+    found = Lifespans([], [], [])
+    starts, ends, returns, spans = (_chosen(dated, use, calendar, found) for use in DATE_USES)
     if starts:
-        spare += [span for span in spans if not _same_date(span, starts[0])]
+        found.spare.extend(span for span in spans if not _same_date(span, starts[0]))
     else:
         starts, ends = spans, ends or spans
-    pairs = list(zip_longest([*(starts or [None]), *chosen.get(Use.RETURN, [])], ends))
-    facts = []
-    for at, (start, end) in enumerate(pairs):
-        given = [date for date in (start, end) if date]
-        if (end is None and at < len(pairs) - 1) or (start is None and at):
-            # A return with no death before it, or a second death with no return, bounds nothing for sure.
-            spare += given if at else []
-            if at:
-                continue
-        if not given:
-            continue
-        secret = any(date.visibility == GM for date in given) or bool(facts and facts[-1].visibility == GM)
-        if secret:
-            spare += [date for date in given if date.visibility == PUBLIC]
-        fact = FactDraft(subject, EXISTS, visibility=GM if secret else PUBLIC, line=given[0].line)
-        fact.valid_from, fact.valid_until = start and start.value, end and end.value
-        if end and end.line != fact.line:
-            fact.until_line = end.line
-        facts.append(fact)
-    return facts, spare
+    if len(starts) > 1 and len(ends) < len(starts) - 1:
+        # Several starts need ends between them; without, they are rival accounts of one start.
+        found.spare.extend(starts[1:])
+        starts = starts[:1]
+    beginnings: list[Stated | None] = [*starts, *returns] if starts else [None, *returns]
+    secret = False
+    for at, (start, end) in enumerate(zip_longest(beginnings, ends)):
+        given = [date for date in (start, end) if date and date.value]
+        # A return with no death before it, or a second death with no return, bounds nothing for sure.
+        if at and (start is None or at > len(ends)):
+            found.spare.extend(given)
+        elif given:
+            secret = secret or any(date.visibility == GM for date in given)
+            found.spare.extend(date for date in given if secret and date.visibility == PUBLIC)
+            fact = FactDraft(subject, EXISTS, None, "", start and start.value, (end and end.value) or None)
+            fact.visibility, fact.line = GM if secret else PUBLIC, given[0].line
+            fact.until_line = end.line if end and end.line != fact.line else None
+            found.facts.append(fact)
+    return found
 
 
-def _chosen(dated: list[Dated], calendar: Calendar, spare: list[Stated]) -> list[Stated]:
-    """The values of the key that spells this bound best. Other keys that disagree go to `spare`."""
-    if len(dated) == 1:
-        return [dated[0].date]
-    by_key: dict[str, dict[str, Stated]] = {}
-    for _, key, date in dated:
-        by_key.setdefault(key, {}).setdefault(date.value, date)
-    best, *others = sorted(
-        (list(dates.values()) for dates in by_key.values()), key=lambda d: _rank(d[0], calendar)
-    )
-    spare += [date for dates in others for date in dates if not _same_date(date, best[0])]
+def _chosen(dated: list[Dated], use: Use, calendar: Calendar, found: Lifespans) -> list[Stated]:
+    """The values of the key that spells this bound best."""
+    candidates = [one for one in dated if one.use is use]
+    if len(candidates) < 2:
+        return [one.date for one in candidates]
+    by_key: dict[tuple[str, str], dict[str, Stated]] = {}
+    for _, key, date in candidates:
+        by_key.setdefault((key, date.visibility), {}).setdefault(date.value, date)
+    best, *others = sorted((list(d.values()) for d in by_key.values()), key=lambda d: _rank(d[0], calendar))
+    for date in (date for dates in others for date in dates if date.value):
+        if not _same_date(date, best[0]):
+            found.spare.append(date)
+            if use is not Use.SPAN and date.visibility == best[0].visibility and _NUMBER.search(date.value):
+                found.clashes.append((best[0], date))
     return best
 
 
-def _rank(date: Stated, calendar: Calendar) -> tuple[bool, bool, int, bool]:
+def _rank(date: Stated, calendar: Calendar) -> tuple[bool, bool, bool, int, bool]:
     numbers = _NUMBER.findall(date.value)
     month_is_unknown = bool(unknown_month(date.value, calendar))
     words = len(re.findall(r"[^\W\d]{3,}", date.value))
-    return not numbers, month_is_unknown, -min(len(numbers) + bool(words), 3), not words
+    return (
+        date.visibility == GM,
+        not numbers,
+        month_is_unknown,
+        -min(len(numbers) + bool(words), 3),
+        not words,
+    )
 
 
 def _same_date(one: Stated, other: Stated) -> bool:

@@ -18,7 +18,8 @@ _OPENER = re.compile(rf"(?<!`){INLINE_CODE}|(%%|<!--|<%|<script\b|<style\b)")
 _CLOSERS = {"%%": "%%", "<!--": "-->", "<%": "%>", "<script": "</script>", "<style": "</style>"}
 _COMMENTS = ("%%", "-->")
 SECRET_TITLE = re.compile(
-    r"\b(?:[gd]m|(?:game|dungeon) ?master)(?:['’]?s)?[ _-]*(?:notes?|only|info|information|use|eyes|section)\b"
+    r"\b(?:[gd]m|(?:game|dungeon) ?master)(?:['’]?s)?[ _-]*"
+    r"(?:notes?|only|info|information|use|eyes|section)\b"
     r"|\bsecrets\b|^\W*(?:secret|[gd]m)\W*$|\((?:secret|[gd]m)\)|\bfor the [gd]m\b",
     re.IGNORECASE,
 )
@@ -124,7 +125,8 @@ class Scanner:
         return bool(self.admonitions) and self.admonitions[-1][1]
 
     def _outside_comments(self, number: int, text: str) -> str:
-        kept, at = [], 0
+        kept: list[str] = []
+        at = 0
         while True:
             if self.closer:
                 end = text.find(self.closer, at)
@@ -215,7 +217,8 @@ class Scanner:
         self.quoted_heading = ""
         self.lines.append(_BREAK)
         # The first line of a callout often holds all that it has to say.
-        if len(title.split()) > 4:
+        words = title.split()
+        if len(words) > (2 if secret else 4) and any(word.islower() and len(word) > 3 for word in words):
             self._emit(number, title, depth)
         else:
             self._title(number, title, depth)

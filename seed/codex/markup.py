@@ -14,7 +14,7 @@ ATTACHMENT = re.compile(
 )
 INLINE_CODE = r"`++[^`\n]++`++"
 
-_MARKUP = re.compile(r"[\[`<&{]|\]\]")
+_COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _NOT_TEXT = re.compile(
     rf"(?<!`){INLINE_CODE}|<%[^<\n]*%>|\{{\{{[^{{}}\n]*\}}\}}|!\[\[[^\[\]\n]*\]\]"
     r"|!\[[^\[\]\n]*\]\((?:[^()\n]|\([^()\n]*\))*+\)|\[\^[^\[\]\s]+\]:?"
@@ -30,6 +30,8 @@ _BBCODE = re.compile(
 )
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]*)\]\(((?:[^()\[\n]|\([^()\n]*\))*+)\)")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]\n]*)\]\]|\[(?=\[)|\](?=\])")
+# Text whose only markup is links that are already in their normal form.
+_ALREADY_CLEAN = re.compile(r"(?:[^\[\]`<&{%!]++|\[\[\w[\w '/-]*+(?<! )\]\](?!\())*+")
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?! )|//|www\.")
 _OTHER_FILE = re.compile(r"\.[a-z]{2,4}$")
 _EMPHASIS = re.compile(
@@ -39,9 +41,11 @@ _LINK_OR_EMPHASIS = re.compile(rf"(\[\[[^\[\]\n]*\]\])|{_EMPHASIS.pattern}")
 
 
 def clean(text: str) -> str:
-    """Drop code, embeds, template tags and HTML, and normalise links. Emphasis stays; `<br>` is a newline."""
-    if not _MARKUP.search(text):
+    """Drop comments, code, embeds, template tags and HTML, and normalise links. `<br>` is a newline."""
+    if _ALREADY_CLEAN.fullmatch(text):
         return text
+    if "%%" in text or "<!--" in text:
+        text = _COMMENT.sub("", text)
     if "`" in text or "!" in text or "<%" in text or "{{" in text or "[^" in text:
         text = _NOT_TEXT.sub("", text)
     if "<" in text:
@@ -57,6 +61,12 @@ def clean(text: str) -> str:
     if "[[" in text or "]]" in text:
         text = _WIKI_LINK.sub(_normal_link, text)
     return text
+
+
+def comments_in(text: str) -> list[str]:
+    return [
+        inside for found in _COMMENT.finditer(text) if (inside := clean(found[1] or found[2] or "").strip())
+    ]
 
 
 def without_emphasis(text: str) -> str:
@@ -86,8 +96,6 @@ def _normal_link(found: re.Match[str]) -> str:
     inside = found[1]
     if inside is None:
         return found[0] + " "
-    if inside.replace(" ", "").isalpha() and inside == inside.strip():
-        return found[0]
     target, _, label = inside.replace("\\|", "|").partition("|")
     target, _, heading = target.partition("#")
     target, label = target.partition("^")[0].strip(), label.strip()

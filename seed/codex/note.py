@@ -35,7 +35,7 @@ def read_note(path: str, text: str, config: VaultConfig) -> Reading:
 
     statements = Statements(draft, config, reading)
     draft.tags += body.classifying_tags
-    statements.apply(all_fields(front, body), path)
+    statements.apply(_all_fields(front, body), path)
     if front.broken or any(field_key(tag.value) in ("gmonly", "dmonly") for tag in body.tags):
         draft.visibility = GM
     if len(tags := draft.tags + body.tags) > 1:
@@ -55,7 +55,13 @@ def name_of(path: str) -> str:
     return name.strip() if name.isascii() else unicodedata.normalize("NFC", storable(name)).strip()
 
 
-def all_fields(front: Frontmatter, body: Body) -> list[Field]:
+def fields_of(path: str, text: str, config: VaultConfig) -> list[Field]:
+    """The note's fields as written, wherever in it they stand."""
+    front = split_frontmatter(path, _normalised(text))
+    return _all_fields(front, Body(Scanner().scan(front.body, front.body_line), name_of(path), config))
+
+
+def _all_fields(front: Frontmatter, body: Body) -> list[Field]:
     fields = front.fields + body.fields
     if body.labels:
         given = {field_key(field.key) for field in fields if field.node.value}

@@ -44,7 +44,7 @@ class Record(NamedTuple):
 
 
 def record_of(entries: dict[str, Node], own_key: str) -> Record | None:
-    """None when the mapping has no target. `own_key` counts as one, as in `title: [{title: Queen, from: 3}]`."""
+    """None when the mapping has no target. `own_key` is one: `title: {title: Queen, from: 3}`."""
     written = {field_key(key): key for key in entries}
     left = {field_key(key): node for key, node in entries.items() if node.value}
     target_key = next((key for key in (*_TARGET_KEYS, own_key) if key in left), None)

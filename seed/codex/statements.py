@@ -9,14 +9,14 @@ from seed.codex.fields import Field
 from seed.codex.identity import identify
 from seed.codex.keys import DATE_USES, EVENT_DATE_KEYS, Meaning, Use, meaning_of
 from seed.codex.lifespans import Dated, date_text, dates_in, lifespans
-from seed.codex.markup import ATTACHMENT, LINK, clean, without_links
+from seed.codex.markup import ATTACHMENT, LINK, clean, comments_in, without_links
 from seed.codex.records import Record, is_flagged_secret, record_of
 from seed.codex.relation_keys import Link
 from seed.codex.roles import link_for_role
 from seed.codex.summaries import shortened
 from seed.codex.values import Named, is_placeholder, named_in
 from seed.codex.windows import Window, take_windows
-from seed.reading import EntityDraft, FactDraft, Reading, Ref, Stated
+from seed.reading import EntityDraft, FactDraft, Problem, Reading, Ref, Stated
 from seed.vault_config import VaultConfig
 from seed.yaml_text import Node
 from timeline import is_not_given
@@ -26,22 +26,7 @@ _UNDATED: tuple[Window] = ((None, None),)
 _READ_BY_IDENTIFY = (Use.TAGS, Use.VISIBILITY)
 _ALIAS_BREAK = re.compile(r"[;\n]|,(?! the )")
 _MODIFIER = re.compile(r"\d+ \([-+−]?\d\)$")
-_ABILITIES = frozenset(
-    [
-        "str",
-        "dex",
-        "con",
-        "int",
-        "wis",
-        "cha",
-        "strength",
-        "dexterity",
-        "constitution",
-        "intelligence",
-        "wisdom",
-        "charisma",
-    ]
-)
+_ABILITY = re.compile(r"str(?:ength)?|dex\w*|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?")
 
 
 def apply_fields(
@@ -76,7 +61,13 @@ class Statements:
             if node.value:
                 self._field(key, node, meaning_of(key, draft.type, self.config), visibility)
         if self.dated:
-            facts, spare = lifespans(self.subject, self.dated, self.config.calendar)
+            facts, spare, clashes = lifespans(self.subject, self.dated, self.config.calendar)
+            for used, other in clashes:
+                message = (
+                    f"`{other.key}: {other.value}` disagrees with `{used.key}: {used.value}` on line "
+                    f"{used.line}, which is the one used; make them agree"
+                )
+                self.reading.problems.append(Problem(path, other.line, "warning", "Dates disagree", message))
             self.reading.facts += facts
             draft.properties += spare
 
@@ -117,6 +108,8 @@ class Statements:
             for item in value:
                 self._field(key, item, meaning, visibility, listed=True)
         elif isinstance(value, str):
+            for comment in comments_in(value) if "%%" in value or "<!--" in value else ():
+                self._property(Stated(comment, node.line, GM, key, listed))
             if text := clean(value).strip():
                 self._text(Stated(text, node.line, visibility, key, listed), meaning)
         elif meaning.use in DATE_USES and (date := date_text(node)):
@@ -207,7 +200,7 @@ class Statements:
         text = stated.value
         if (text[-1] != ")" and "+" not in text) or len(text) > 200 or "\n" in text:
             return False
-        if _MODIFIER.match(text) and field_key(stated.key.rpartition(".")[2]) in _ABILITIES:
+        if _MODIFIER.match(text) and _ABILITY.fullmatch(field_key(stated.key.rpartition(".")[2])):
             return False
         value, windows, words = take_windows(text, self.config.calendar)
         return bool(value and windows) and not words and self._value(stated._replace(value=value), windows)

@@ -18,7 +18,8 @@ _PLACEHOLDER = re.compile(
     r"|(?:provide|write|give|add|insert|enter|include) (?:a|an|the|your|any|some) (?:\w+ ){0,2}"
     r"(?:summary|description|overview|details|notes|text)\b"
     r"|use this (?:section|space|area|template)|a script for the [gd]m|lorem ipsum|placeholder\b"
-    r"|(?:\w+ ){1,4}goes here\W*$|(?:tb[acd]|todo|wip|n/a|none|coming soon|to be \w+|description|summary)\W*$)",
+    r"|(?:\w+ ){1,4}goes here\W*$|for [\w ,]{1,50}, etc\W*$"
+    r"|(?:tb[acd]|todo|wip|n/a|none|coming soon|to be \w+|description|summary)\W*$)",
     re.IGNORECASE,
 )
 _GENERAL_HEADING = re.compile(
@@ -28,7 +29,7 @@ _GENERAL_HEADING = re.compile(
 )
 _SUMMARY_CALLOUTS = ("summary", "abstract", "tldr", "info ", "note ", "admonition")
 _SENTENCE_END = re.compile(r"[.!?。][\"'”’)]?(?=\s|$)")
-_LABELLED = re.compile(r"[^:.]{1,30}:")
+_LABELLED = re.compile(r"(?:[^\s:.]++ ?){1,3}:")
 
 
 def is_placeholder(text: str) -> bool:
@@ -64,7 +65,7 @@ def summary_of(paragraphs: list[list[Line]], name: str) -> Stated | None:
 def _prose_of(lines: list[Line]) -> str:
     kept = []
     for line in lines:
-        if LIST_ITEM.match(line.text) or (len(line.text) < 100 and _LABELLED.match(line.text)):
+        if LIST_ITEM.match(line.text) or _LABELLED.match(line.text):
             break
         kept.append(line.text)
     text = " ".join(" ".join(kept).split())

@@ -8,45 +8,10 @@ from seed.codex.windows import Window, take_windows
 from seed.reading import Ref
 from timeline import Calendar
 
-_PLACEHOLDERS = frozenset(
-    [
-        "",
-        "unknown",
-        "none",
-        "tbd",
-        "tba",
-        "tbc",
-        "todo",
-        "n/a",
-        "na",
-        "null",
-        "nil",
-        "nobody",
-        "no one",
-        "noone",
-        "nothing",
-        "none known",
-        "not known",
-        "various",
-        "varies",
-        "unaffiliated",
-        "independent",
-        "unspecified",
-        "undefined",
-        "undecided",
-        "unnamed",
-        "placeholder",
-        "empty",
-        "vacant",
-        "many",
-        "several",
-        "multiple",
-        "other",
-        "others",
-        "not applicable",
-        "to be determined",
-        "xxx",
-    ]
+_PLACEHOLDER = re.compile(
+    r"|un(?:known|affiliated|specified|defined|decided|named)|none(?: known)?|not (?:known|applicable)|n/?a"
+    r"|tb[acd]|todo|to be determined|null|nil|no ?(?:one|body)|nothing|various|varies|independent"
+    r"|placeholder|empty|vacant|many|several|multiple|others?|xxx"
 )
 _NOT_NAMES = frozenset({"true", "false", "yes", "no", "deceased", "dead", "alive", "single", "unmarried"})
 _COORDINATE = re.compile(r"[\W\d_]*+(?:(?:[NSEWxyz]|lat|long?|lng)\b[\W\d_]++){0,3}[NSEW]?$")
@@ -58,53 +23,8 @@ _OFFICE = re.compile(r"([A-Z][\w'-]*(?: [\w'-]+)?) (?:of|in|at)(?: the)? ")
 _DIRECTION = re.compile(
     r"(?:north|south|east|west|near|outside|not|never|former|ex\b|enemy|exile)", re.IGNORECASE
 )
-_PARTICLES = frozenset(
-    [
-        "of",
-        "the",
-        "and",
-        "de",
-        "la",
-        "le",
-        "du",
-        "van",
-        "von",
-        "der",
-        "den",
-        "al",
-        "el",
-        "bin",
-        "ibn",
-        "di",
-        "da",
-        "in",
-        "on",
-        "at",
-        "for",
-        "to",
-        "a",
-    ]
-)
-_SENTENCE_WORDS = frozenset(
-    [
-        "is",
-        "was",
-        "are",
-        "were",
-        "has",
-        "had",
-        "who",
-        "which",
-        "that",
-        "his",
-        "her",
-        "their",
-        "with",
-        "by",
-        "from",
-        "but",
-    ]
-)
+_PARTICLE = re.compile(r"of|the|and|in|on|at|for|to|a|d[aeiu]|de[nr]|l[ae]|v[ao]n|[ae]l|bin|ibn")
+_SENTENCE_WORD = re.compile(r"is|was|are|were|ha[sd]|who|which|that|his|her|their|with|by|from|but")
 _MAX_ROLE_LENGTH = 200
 
 
@@ -115,7 +35,7 @@ class Named(NamedTuple):
 
 
 def is_placeholder(text: str) -> bool:
-    return len(text) < 24 and text.strip(" .?-–—_*()[]").lower() in _PLACEHOLDERS
+    return len(text) < 24 and bool(_PLACEHOLDER.fullmatch(text.strip(" .?-–—_*()[]").lower()))
 
 
 def named_in(text: str, calendar: Calendar, links_only: bool, split: bool) -> list[Named] | None:
@@ -173,7 +93,7 @@ def _linked(piece: str, calendar: Calendar, strict: bool) -> Named | None:
     link = LINK.search(piece)
     if link is None:
         return None
-    before, after, role = piece[: link.start()], piece[link.end() :].rstrip("."), ""
+    before, after, role = piece[: link.start()], piece[link.end() :], ""
     if before and not _TITLE.fullmatch(before):
         office = _OFFICE.fullmatch(before) or re.fullmatch(r"(\w+(?:[ -]\w+)?): ", before)
         if strict or not office or _DIRECTION.match(before):
@@ -187,7 +107,7 @@ def _linked(piece: str, calendar: Calendar, strict: bool) -> Named | None:
             head, _, tail = after.partition(")")
             rest, windows, shared = take_windows(head + ")", calendar)
             after = rest + tail if windows else after
-        after = after.strip()
+        after = after.strip(" .")
         if after and (after[0] not in "(-–—:" or (strict and len(after.split()) > 6)):
             return None
         after = after.lstrip("-–—: ")
@@ -199,10 +119,9 @@ def _linked(piece: str, calendar: Calendar, strict: bool) -> Named | None:
 
 def _plain(piece: str, calendar: Calendar) -> Named | None:
     name, windows, role = take_windows(piece, calendar)
-    if dash := _DASH.search(name):
-        # Only a lower-case tail is a role: `Ash - The Lower City` is one name.
-        if name[dash.end() : dash.end() + 1].islower():
-            name, role = name[: dash.start()].rstrip(), name[dash.end() :]
+    # Only a lower-case tail is a role: `Ash - The Lower City` is one name.
+    if (dash := _DASH.search(name)) and name[dash.end() : dash.end() + 1].islower():
+        name, role = name[: dash.start()].rstrip(), name[dash.end() :]
     return Named(Ref(name), tuple(windows), role) if _is_name(name) else None
 
 
@@ -212,5 +131,7 @@ def _is_name(text: str) -> bool:
     words = text.partition("(")[0].split()
     if len(words) > 2 and words[0].lower() in ("a", "an", "none", "unknown", "somewhere", "various", "near"):
         return False
-    lower = [word for word in words if word.islower() and word not in _PARTICLES]
-    return len(lower) <= 3 and _SENTENCE_WORDS.isdisjoint(lower) and not (lower and text[-1] in ".!")
+    lower = [word for word in words if word.islower() and not _PARTICLE.fullmatch(word)]
+    return (
+        len(lower) <= 3 and not any(map(_SENTENCE_WORD.fullmatch, lower)) and not (lower and text[-1] in ".!")
+    )

@@ -7,6 +7,7 @@ from timeline import Calendar, split_window
 Window = tuple[str | None, str | None]
 
 _MAX_WINDOW_LENGTH = 200
+_YEARS = re.compile(r"([1-9][0-9]{1,8})(?:-|\.\.)([1-9][0-9]{0,8})?")
 _PLUS = re.compile(r"(?:^|\s)\+([^+\[\]]*)$")
 _PART_BREAK = re.compile(r"[,;]\s+|;")
 # Game statistics in brackets look like years: `18 (+4)`, `5 (1,800 XP)`.
@@ -19,9 +20,9 @@ _STATISTIC = re.compile(
 def take_windows(text: str, calendar: Calendar) -> tuple[str, list[Window], str]:
     """The text without its windows, the windows, and any words that shared their brackets."""
     text = text.rstrip()
-    if "+" in text and (plus := _PLUS.search(text)) and (window := _window(plus[1].strip(), calendar)):
-        if ".." in plus[1]:
-            return text[: plus.start()].rstrip(), [window], ""
+    plus = _PLUS.search(text) if "+" in text else None
+    if plus and ".." in plus[1] and (window := _window(plus[1].strip(), calendar)):
+        return text[: plus.start()].rstrip(), [window], ""
     opening = _last_opening(text)
     if opening < 0:
         return text, [], ""
@@ -45,6 +46,9 @@ def _last_opening(text: str) -> int:
 
 
 def _window(text: str, calendar: Calendar) -> Window | None:
+    # Most windows are plain years, and need no calendar.
+    if (years := _YEARS.fullmatch(text)) and (not years[2] or int(years[2]) >= int(years[1])):
+        return years[1], years[2]
     if len(text) > _MAX_WINDOW_LENGTH or _STATISTIC.match(text):
         return None
     if "[[" in text:

@@ -1,0 +1,180 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from seed.reading import Reading
+from tests.support.notes import facts, properties, read
+
+
+def passages(reading):
+    return [passage.text for passage in reading.entities[0].passages]
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("Faction:: [[Guild]]", 1),
+        ("- **Faction**:: Guild", 1),
+        ("She serves [faction:: [[Guild]]] gladly.", 1),
+        ("She serves (faction:: Guild).", 1),
+        ("**Faction:** [[Guild]]", 1),
+        (
+            "> [!infobox]\n> # Ada\n> ![[a.png|cover]]\n> ###### Bio\n> Type | Stat |\n> ---|---|\n> Faction | [[Guild\\|G]] |",
+            7,
+        ),
+        ("| | |\n|-|-|\n| **Affiliation(s):** | [G](Guild.md) |", 3),
+        ("| Faction | [[Guild|G]] |\n|-|-|", 1),
+        (
+            "<table>\n<tr><th colspan=2>Ada</th></tr>\n<tr>\n<th>Faction</th>\n<td>Guild</td></tr>\n</table>",
+            3,
+        ),
+        ("<table>\n\n<tr>\n\n<td>Faction</td>\n\n<td>Guild</td>\n\n</tr>\n</table>", 3),
+    ],
+)
+def test_fields_in_the_body(body, line):
+    reading = read(body)
+    assert (facts(reading), reading.facts[0].line) == ([". MEMBER_OF Guild"], line)
+
+
+def test_other_tables_are_passages():
+    reading = read("| Location | Notes |\n|---|---|\n| [[Weir]] | damp |")
+    assert (facts(reading, mentions=True), properties(reading)) == ([". MENTIONS Weir"], [])
+    assert passages(reading) == ["Location | Notes\n[[Weir]] | damp"]
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "```statblock\nname: [[X]]\n\nborn:: 3\n```",
+        "> [!map]\n> ```leaflet\n> image: [[X]]",
+        ">> ```dataview\nLIST\nFROM [[X]]",
+        "`=this.file.name` `INPUT[text:x]` ![[X]] ![alt](x.png)",
+        "<%*\nlet a = '[[X]]'\n\n%>",
+        "<script>\nlet a = '[[X]]'\n</script>",
+        "> [!meta]\n>  |\n> ---|---|\n> **Ideals** | `VIEW[{a}]` |",
+        "Describe the character's appearance.",
+    ],
+)
+def test_what_is_not_lore(junk):
+    reading = read(f"{junk}\n\nShe keeps bees.")
+    assert (passages(reading), reading.facts) == (["She keeps bees."], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("See [[a/B.md#h|c]], [[D^x]] and [[#Top]]. ^id", "See [[a/B|c]], [[D]] and Top."),
+        ("See [c](../Old%20Weir.md#h) or [web](https://example.org).", "See [[../Old Weir|c]] or web."),
+        ("[p]See @[Old Weir](settlement:1a-2b), [b]now[/b].[/p]", "See [[Old Weir]], now."),
+        ("**Bold** <i>and</i> [[_a_b_]] &amp; x_y, [[open", "Bold and [[_a_b_]] & x_y, [ [open"),
+    ],
+)
+def test_passages_are_clean(text, expected):
+    assert passages(read(text)) == [expected]
+
+
+def test_lines_headings_and_one_mention_per_target():
+    reading = read("---\na: b\n---\n## Youth\nOne.\nWith [[Bo]].\n\n[[bo]] again. #salt")
+    assert [(p.line, p.heading) for p in reading.entities[0].passages] == [(5, "Youth"), (8, "Youth")]
+    assert ([f.line for f in reading.facts], reading.entities[0].tags[0][:2]) == ([6], ("salt", 8))
+
+
+def test_the_summary_is_the_first_prose_and_never_ends_in_a_link():
+    text = (
+        "# Ada\n#npc\n> A motto.\n\n[[Up]] | [[Home]]\n\n- a list\n\n"
+        + "She met [[St. Bo of the Weir]] and " * 40
+    )
+    [summary] = read(text).entities[0].summaries
+    assert (summary.line, summary.value.count("[[")) == (9, summary.value.count("]]"))
+    assert 350 < len(summary.value) <= 401
+
+
+@pytest.mark.parametrize("key", ["excalidraw-plugin", "kanban-plugin"])
+def test_drawings_and_boards(key):
+    assert read(f"---\n\n{key}: basic\n\n---\n[[X]]") == Reading()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ada is a member of [[Guild]]. Her brother [[Bo]] left.", [". MEMBER_OF Guild", ". SIBLING_OF Bo"]),
+        ("She is the eldest daughter of [[Bo]] and [[Cy]].", ["Bo PARENT_OF .", "Cy PARENT_OF ."]),
+        ("Ada's father, King [[Bo]], died.", ["Bo PARENT_OF ."]),
+        ("Ada, a smith, lives in [[Weir]].", [". LOCATED_IN Weir"]),
+        ("## Family\n- [[Bo]] — younger brother\n- [[Cy]] — her brother's wife", [". SIBLING_OF Bo"]),
+        ("She was never an ally of [[Bo]].", []),
+        ("She once met the sister of [[Bo]].", []),
+        ("[[Cy]] came late. Her brother [[Bo]] did not.", []),
+        ("Ada hired Cy. Her brother [[Bo]] came too.", [". SIBLING_OF Bo"]),
+        ("Ada's brother is a member of [[Guild]].", []),
+        ("Ada is a member of [[Bo]]'s household.", []),
+        ("Ada is a member of [[Guild]], or so rumour has it.", []),
+        ("### Cy\nShe is a member of [[Guild]].", []),
+    ],
+)
+def test_cues(text, expected):
+    reading = read(text)
+    assert facts(reading) == expected
+    assert all(f.inferred and f.confidence < 1 for f in reading.facts if f.relation != "MENTIONS")
+
+
+def test_a_place_lies_within():
+    assert facts(read("Weir lies within [[Fen]].", "Places/Weir.md")) == [". LOCATED_IN Fen"]
+
+
+def test_a_cue_does_not_widen_a_dated_field():
+    text = "---\nfaction: Guild (240-250)\n---\nAda was a member of [[Guild]]."
+    assert facts(read(text)) == [". MEMBER_OF Guild 240..250"]
+
+
+PIECES = [
+    *(
+        "---\n",
+        "\n",
+        "\n\n",
+        "[[",
+        "]]",
+        "[[A]]",
+        "[",
+        "]",
+        "(",
+        ")",
+        "|",
+        "%%",
+        "<!--",
+        "> ",
+        "[!gm]",
+        "```",
+        "# ",
+        "::",
+    ),
+    *(
+        ": ",
+        "- ",
+        "born",
+        "faction",
+        "relationships",
+        "title",
+        "secret",
+        "{",
+        "}",
+        "3-4",
+        ", ",
+        "<tr><td>",
+        "\0",
+        "\ud800",
+    ),
+    *("&#0;", "Her brother ", "|-|-|\n", "*", "\ufdd8", "<br>", " "),
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(*[st.lists(st.sampled_from(PIECES), max_size=14).map("".join)] * 2)
+def test_any_text_is_read(value, body):
+    reading = read(f"---\nfaction: {value}\nborn: '{value}'\nrelationships: '{value}'\n---\n{body}")
+    [draft] = reading.entities
+    for text in [p.text for p in draft.passages] + [s.value for s in draft.properties + draft.summaries]:
+        assert b"\0" not in text.encode()
+        assert "[[" not in re.sub(r"\[\[[^\[\]\n]+\]\]", " ", text)

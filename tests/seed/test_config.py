@@ -1,0 +1,94 @@
+import pickle
+import re
+from pathlib import Path
+
+import pytest
+
+from seed.config import ConfigError, load_config
+
+
+def load(text):
+    return load_config(text, "lore.yaml")
+
+
+def test_the_manuals_example_loads_and_pickles():
+    manual = (Path(__file__).parents[2] / "docs" / "codex.md").read_text(encoding="utf-8")
+    config = pickle.loads(pickle.dumps(load(re.search(r"```yaml\n(name: .*?)```", manual, re.DOTALL)[1])))
+    assert config.name == "Mardonar"
+    assert config.ontology.relation("SWORN_TO").exclusive
+    assert config.ontology_config["relations"]["MEMBER_OF"] == {"exclusive": False}
+    assert config.ontology_config["species"] == {"elf": {"max_age": 900, "adult_at": 100}}
+
+
+def test_defaults():
+    config = load("# nothing\n")
+    assert (config.name, config.calendar_config) == (None, None)
+    assert config.ontology_config == {"types": [], "relations": {}}
+
+
+def test_ontology_config():
+    text = (
+        "types: {Ship: }\nfields: {liege: SWORN_TO}\nrules:\n  - {id: a, predicate: b}\nchecks: {orphan: off}"
+    )
+    assert load(text).ontology_config == {
+        "types": ["Ship"],
+        "relations": {"SWORN_TO": {}},
+        "rules": [{"id": "a", "predicate": "b", "line": 4}],
+        "checks": {"orphan": "off"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name: A\nsecrets: [x]", "2: `secrets` is not a key of the file; did you mean `secret`"),
+        ("secret: [a]\nsecret: [b]", "2: `secret` is already given on line 1"),
+        ("secret: {a: b}", "1: `secret` takes plain text"),
+        ("secret:\n  - **/x", "2: "),
+        ("default_visibility: gn", "1: .*public or gm"),
+        ("default_visibility:", "1: .*public or gm"),
+        ("fields:\n  geburt: bron", "2: .*did you mean `born`"),
+        ("relations:\n  X: {exclusive: maybe}", "2: .*true or false"),
+        ("relations:\n  X: {to: Persn}", "2: .*`Person`"),
+        ("species: {elf: {max_age: old}}", "1: .*whole number"),
+        ("rules:\n  - id: a", "2: .*predicate"),
+        ("calendar:\n  months:\n    - {name: A}\n    - {name: B, days: x}", "4: .*days"),
+        ("- a", "1: the file must be a mapping"),
+    ],
+)
+def test_errors(text, message):
+    with pytest.raises(ConfigError, match=f"^lore.yaml:{message}"):
+        load(text)
+
+
+@pytest.mark.parametrize(
+    ("path", "ignored"),
+    [
+        (".obsidian/a.md", True),
+        ("z_Templates/NPC.md", True),
+        ("rules/deep/a.md", True),
+        ("People/a.draft.md", True),
+        ("Temples/a.md", False),
+        ("People/Template.md", False),
+        ("Lore/Rules/a.md", False),
+    ],
+)
+def test_is_ignored(path, ignored):
+    assert load('ignore: ["Rules/**", "*.draft.md"]').is_ignored(path) is ignored
+
+
+@pytest.mark.parametrize(
+    ("path", "secret"),
+    [
+        ("01b Secret Factions/a.md", True),
+        ("a/_GM/b/c.md", True),
+        ("DMNotes/a.md", True),
+        ("DMs Notes/a.md", True),
+        ("villains/x/a.md", True),
+        ("Plots/[Act 2]/a.md", True),
+        ("Secretariat/a.md", False),
+        ("Admin/The Secret.md", False),
+    ],
+)
+def test_is_secret(path, secret):
+    assert load('secret: [Villains, "Plots/[Act 2]/**"]').is_secret(path) is secret
