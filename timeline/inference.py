@@ -79,7 +79,7 @@ def _hint(point: Point) -> str | None:
         return f"{_AGE}:{number}"
     if era.key in BEFORE_CHRIST + ANNO_DOMINI:
         return _BC if era.key in BEFORE_CHRIST else _AD
-    if point.year is None or len(era.text) > _LONGEST_LABEL or not slug(era.text):
+    if point.year is None or len(era.text) > _LONGEST_LABEL or not any(map(str.isalpha, era.text)):
         return None
     if era.is_label:
         return f"{_LABEL}:{era.text}"

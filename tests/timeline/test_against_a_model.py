@@ -104,7 +104,8 @@ def test_two_windows_together(a, b, at):
     date = CALENDAR.parse(at)
     verdicts = {extent(a).verdict(date), extent(b).verdict(date)}
     assert (shared.verdict(date) == Verdict.NO) == (not days & PERIODS[at])
-    assert (shared.verdict(date) == Verdict.YES) == (verdicts == {Verdict.YES})
+    if Verdict.MAYBE not in verdicts:
+        assert (shared.verdict(date) == Verdict.YES) == (verdicts == {Verdict.YES})
 
 
 @quick

@@ -55,6 +55,7 @@ def test_any_single_label_is_read(date):
         "Thaw 212",
         "30 yrs",
         "TBD",
+        "1_1-5",
         "240 (see XQ)",
         "HEBREW 1 TSH 5700",
         "15 THAW 212",
