@@ -137,6 +137,8 @@ class Body:
         one_column = all(len(row.cells) == 1 for row in rows)
         lines = []
         for row in rows:
+            if any("::" in cell for cell in row.cells):
+                row = row._replace(cells=[self._without_fields(cell, row.line) for cell in row.cells])
             if infobox and holds_field(row, self.config):
                 self._field(row.cells[0], row.cells[1], row.line)
                 continue

@@ -60,7 +60,9 @@ def _fields(root: Node) -> list[Field]:
     if isinstance(root.value, dict):
         for key, node in root.value.items():
             if isinstance(node.value, dict) and field_key(key) in _WRAPPERS:
-                fields += _fields(node)
+                # The plugin also copies some of the keys that it nests.
+                outer = {name: given.plain() for name, given in root.value.items() if given is not node}
+                fields += [field for field in _fields(node) if outer.get(field.key) != field.node.plain()]
             else:
                 fields.append(Field(key, node))
     return fields

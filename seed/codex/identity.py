@@ -4,7 +4,7 @@ import re
 
 from entities.audience import GM, PUBLIC, Visibility
 from entities.naming import field_key
-from seed.codex.entity_types import type_of
+from seed.codex.entity_types import type_named, type_of
 from seed.codex.fields import Field
 from seed.codex.flags import SECRET_TAGS, flagged
 from seed.codex.keys import HIDING_KEYS, TYPE_KEYS, Meaning, Use, meaning_of
@@ -27,7 +27,7 @@ def identify(
         elif meaning.use is Use.VISIBILITY:
             said.update(_flags(draft, field, meaning, path, reading))
         elif meaning.use is Use.TYPE and field.visibility == PUBLIC and not meaning.secret:
-            rank = -1 if meaning.key == config.type_field else TYPE_KEYS.index(meaning.key)
+            rank = TYPE_KEYS.index(meaning.key) if meaning.key != config.type_field else -1
             texts = [item.value for item in field.node.as_list() if isinstance(item.value, str)]
             typed += [(rank, without_links(clean(text[:200]))) for text in texts]
     if any(field_key(tag.value) in SECRET_TAGS and tag.visibility == PUBLIC for tag in draft.tags):
@@ -38,12 +38,18 @@ def identify(
         values = tuple(text for _, text in sorted(typed, key=lambda pair: pair[0]))
         tags = tuple(tag.value for tag in draft.tags if tag.visibility == PUBLIC)
         draft.type = type_of(values, tags, path.rpartition("/")[0], config)
+    if draft.type is None:
+        # The common campaign templates name the type only in the note's icon.
+        icons = [field.node.value for field in fields if field_key(field.key) == "noteicon"]
+        draft.type = type_named(icons[0], config) if icons and isinstance(icons[0], str) else None
 
 
 def _tags(field: Field, visibility: Visibility) -> list[Stated]:
     tags = []
     for item in field.node.as_list():
-        if isinstance(item.value, str):
+        if isinstance(item.value, list):
+            tags += _tags(field._replace(node=item), visibility)
+        elif isinstance(item.value, str):
             text = without_links(clean(item.value))
             divided = item is field.node or "," in text or " #" in text
             for word in _TAG_BREAK.split(text) if divided else [text]:

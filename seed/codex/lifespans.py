@@ -8,7 +8,7 @@ from entities.audience import GM, PUBLIC
 from entities.naming import field_key
 from entities.ontology import EXISTS
 from seed.codex.keys import DATE_USES, EVENT_DATE_KEYS, Meaning, Use
-from seed.codex.markup import without_links
+from seed.codex.markup import clean, without_links
 from seed.codex.values import is_placeholder
 from seed.reading import FactDraft, Ref, Stated
 from seed.yaml_text import Node
@@ -38,7 +38,7 @@ def date_text(node: Node) -> str | None:
     given = {field_key(key): part.value for key, part in node.value.items()}
     parts: list[str] = []
     for name in _DATE_PARTS:
-        if not isinstance(part := given.get(name), str) or not part:
+        if not isinstance(part := given.get(name), str) or not (part := clean(part).strip()):
             break
         parts.append(part.zfill(2) if parts and part.isdecimal() else part)
     if not parts:

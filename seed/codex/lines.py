@@ -14,8 +14,14 @@ _TAGGED_HEADING = re.compile(r"\s*(?:<details[^<>]*>\s*)?(?:[<\[]h([1-6])|<summa
 _HEADING_END = re.compile(r"[<\[]/(?:h[1-6]|summary)[>\]]", re.IGNORECASE)
 _BOLD_HEADING = re.compile(r"\*\*[^*]{1,60}\*\*:?\s*$")
 _UNDERLINE = re.compile(r"(?:=+|--+)\s*$")
-_OPENER = re.compile(rf"(?<!`){INLINE_CODE}|(%%|<!--|<%|<script\b|<style\b)")
+# Digital Garden publishes an embedded note in full, between these tags.
+_EMBEDDED = '<div class="transclusion'
+_OPENER = re.compile(rf"(?<!`){INLINE_CODE}|(%%|<!--|<%|<script\b|<style\b|{_EMBEDDED})")
 _CLOSERS = {"%%": "%%", "<!--": "-->", "<%": "%>", "<script": "</script>", "<style": "</style>"}
+_CLOSERS[_EMBEDDED] = "</div></div>"
+_PLUGIN_COMMENT = re.compile(
+    r"\s*(?:aat-|DATAVIEW_PUBLISHER|(?:Begin|End) (?:Waypoint|Landmark)|Zoottelkeeper)"
+)
 _COMMENTS = ("%%", "-->")
 SECRET_TITLE = re.compile(
     r"\b(?:[gd]m|(?:game|dungeon) ?master)(?:['’]?s)?[ _-]*"
@@ -76,7 +82,8 @@ class Scanner:
             self._line(number, text)
         for number, heading, pieces in self.comments:
             inside = "\n".join(pieces).replace("%%", " ").replace("<!--", " ").replace("-->", " ")
-            self.lines += [_BREAK, *Scanner(GM, heading).scan(inside, number)]
+            if not _PLUGIN_COMMENT.match(inside):
+                self.lines += [_BREAK, *Scanner(GM, heading).scan(inside, number)]
         return self.lines
 
     def _line(self, number: int, text: str) -> None:

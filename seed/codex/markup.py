@@ -18,6 +18,7 @@ _COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _NOT_TEXT = re.compile(
     rf"(?<!`){INLINE_CODE}|<%[^<\n]*%>|\{{\{{[^{{}}\n]*\}}\}}|!\[\[[^\[\]\n]*\]\]"
     r"|!\[[^\[\]\n]*\]\((?:[^()\n]|\([^()\n]*\))*+\)|\[\^[^\[\]\s]+\]:?"
+    r"|\{ [.#][\w-]+\}"
 )
 _HTML_LINK = re.compile(r"""<a\s[^<>]*?href=["']([^"'<>]*)["'][^<>]*+>([^<>\[\]]*)</a>""", re.IGNORECASE)
 _HTML_BREAK = re.compile(r"<(?:br|/li|/p|/div)\s*/?>", re.IGNORECASE)
@@ -46,7 +47,7 @@ def clean(text: str) -> str:
         return text
     if "%%" in text or "<!--" in text:
         text = _COMMENT.sub("", text)
-    if "`" in text or "!" in text or "<%" in text or "{{" in text or "[^" in text:
+    if "`" in text or "!" in text or "<%" in text or "{" in text or "[^" in text:
         text = _NOT_TEXT.sub("", text)
     if "<" in text:
         text = _HTML_LINK.sub(lambda found: _local_link(found[1], found[2]), text)
@@ -102,5 +103,7 @@ def _normal_link(found: re.Match[str]) -> str:
     if target[-3:].lower() == ".md":
         target = target[:-3]
     if not target or ATTACHMENT.search(target):
+        if target and found[0] == found.string.strip():
+            return ""
         return label or ("" if target else heading.lstrip("^"))
     return f"[[{target}|{label}]]" if label and label != target else f"[[{target}]]"

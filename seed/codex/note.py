@@ -13,7 +13,7 @@ from seed.codex.statements import Statements
 from seed.codex.summaries import shortened, summary_of
 from seed.codex.values import Named
 from seed.decoding import storable
-from seed.reading import EntityDraft, Problem, Reading, Stated
+from seed.reading import EntityDraft, FactDraft, Problem, Reading, Ref, Stated
 from seed.vault_config import VaultConfig
 
 _DRAWING_AND_BOARD_KEYS = ("excalidraw-plugin", "kanban-plugin")
@@ -36,6 +36,8 @@ def read_note(path: str, text: str, config: VaultConfig) -> Reading:
     statements = Statements(draft, config, reading)
     draft.tags += body.classifying_tags
     statements.apply(_all_fields(front, body), path)
+    if body.fields or body.labels:
+        _drop_repeats(reading)
     if front.broken or any(field_key(tag.value) in ("gmonly", "dmonly") for tag in body.tags):
         draft.visibility = GM
     if len(tags := draft.tags + body.tags) > 1:
@@ -75,6 +77,25 @@ def _normalised(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def _drop_repeats(reading: Reading) -> None:
+    """An infobox often repeats the frontmatter, and without its dates would make a fact true at all times."""
+    draft = reading.entities[0]
+    properties: dict[tuple[str, str, str], Stated] = {}
+    for stated in draft.properties:
+        properties.setdefault((field_key(stated.key), stated.value, stated.visibility), stated)
+    draft.properties = list(properties.values())
+    dated = {_claim(fact) for fact in reading.facts if fact.valid_from or fact.valid_until}
+    reading.facts[:] = [f for f in reading.facts if f.valid_from or f.valid_until or _claim(f) not in dated]
+
+
+def _claim(fact: FactDraft) -> tuple[str, ...]:
+    return (fact.relation, fact.visibility, *(_short_name(end) for end in (fact.subject, fact.object) if end))
+
+
+def _short_name(ref: Ref) -> str:
+    return fold(ref.target.rpartition("/")[2])
+
+
 def _summarise(draft: EntityDraft, body: Body) -> None:
     summary = summary_of(body.paragraphs, draft.name)
     if summary is None or summary.visibility == GM:
@@ -98,14 +119,14 @@ def _read_links(body: Body, statements: Statements) -> None:
         return
     # An undated guess beside a dated field would make the fact true at all times.
     stated = {
-        (fact.relation, fold(end.target.rpartition("/")[2]))
+        (fact.relation, _short_name(end))
         for fact in statements.reading.facts
         for end in (fact.subject, fact.object)
         if end
     }
     inferred = set()
     for link, ref, line in cues:
-        said = (link.relation, fold(ref.target.rpartition("/")[2]))
+        said = (link.relation, _short_name(ref))
         if said not in stated and (said, line.visibility) not in inferred:
             inferred.add((said, line.visibility))
             for fact in statements.relate(link, Named(ref), line.number, line.visibility):

@@ -13,6 +13,8 @@ _RULE = re.compile(r"[ \t|:]*+-[ \t|:-]*+$")
 _CELL_BREAK = re.compile(r"\[\[[^\[\]]*\]\]|\\\||(\|)")
 _HTML_ROW = re.compile(r"<tr\b[^<>]*>((?:(?!</?(?:tr|table)\b).)*+)", re.IGNORECASE | re.DOTALL)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
+# An icon's code or an emoji before a key, and a plural in brackets after it.
+_DECORATION = re.compile(r"^\s*:\w+:|^\W+|\(s\)")
 _KEY_HEADERS = frozenset({"", "attribute", "field", "key", "property", "trait", "stat", "label", "fact"})
 _VALUE_HEADERS = frozenset(
     {"", "value", "values", "stat", "stats", "info", "information", "detail", "details"}
@@ -74,7 +76,7 @@ def holds_field(row: Row, config: VaultConfig) -> bool:
 
 
 def key_of(cell: str) -> str:
-    return " ".join(without_links(cell).replace("(s)", "").split()).strip(": ")
+    return " ".join(_DECORATION.sub("", without_links(cell)).split()).strip(": ")
 
 
 def _is_known(cell: str, config: VaultConfig) -> bool:

@@ -21,10 +21,12 @@ def passages(reading):
         ("She serves (faction:: Guild).", 1),
         ("**Faction:** [[Guild]]", 1),
         (
-            "> [!infobox]\n> # Ada\n> ![[a.png|cover]]\n> ###### Bio\n> Type | Stat |\n> ---|---|\n> Faction | [[Guild\\|G]] |",
+            "> [!infobox]\n> # Ada\n> ![[a.png|cover]]\n> ###### Bio\n"
+            "> Type | Stat |\n> ---|---|\n> :FasUser: Faction | [[Guild\\|G]] |",
             7,
         ),
         ("| | |\n|-|-|\n| **Affiliation(s):** | [G](Guild.md) |", 3),
+        ("| Who | Ties |\n|-|-|\n| Ada | (faction:: Guild) |", 3),
         ("| Faction | [[Guild|G]] |\n|-|-|", 1),
         (
             "<table>\n<tr><th colspan=2>Ada</th></tr>\n<tr>\n<th>Faction</th>\n<td>Guild</td></tr>\n</table>",
@@ -54,6 +56,9 @@ def test_other_tables_are_passages():
         "<%*\nlet a = '[[X]]'\n\n%>",
         "<script>\nlet a = '[[X]]'\n</script>",
         "> [!meta]\n>  |\n> ---|---|\n> **Ideals** | `VIEW[{a}]` |",
+        "%%aat-inline-event\naat-event-start-date: 54\n%%",
+        "[[portrait.png|Show To Players]]",
+        '<div class="transclusion internal-embed"><div>\n\nborn:: 3\n[[X]]\n\n</div></div>',
         "Describe the character's appearance.",
     ],
 )
@@ -124,8 +129,9 @@ def test_a_place_lies_within():
     assert facts(read("Weir lies within [[Fen]].", "Places/Weir.md")) == [". LOCATED_IN Fen"]
 
 
-def test_a_cue_does_not_widen_a_dated_field():
-    text = "---\nfaction: Guild (240-250)\n---\nAda was a member of [[Guild]]."
+@pytest.mark.parametrize("body", ["Ada was a member of [[Guild]].", "| | |\n|-|-|\n| Faction | [[Guild]] |"])
+def test_an_undated_repeat_does_not_widen_a_dated_field(body):
+    text = f"---\nfaction: Guild (240-250)\n---\n{body}"
     assert facts(read(text)) == [". MEMBER_OF Guild 240..250"]
 
 

@@ -111,6 +111,8 @@ def test_presentation_and_leftovers_are_not_lore():
         ("NPCs/a.md", "tags: [guild, faction/salt, race/dragon]", "Person"),
         ("03 NPCs/Temple/a.md", "", "Person"),
         ("World/2-Cities & Towns/a.md", "", "Location"),
+        ("a.md", "NoteIcon: npc", "Person"),
+        ("a.md", "tags: [[['npc']], x]", "Person"),
         ("Misc/a.md", "type: recipe", None),
     ],
 )
@@ -119,7 +121,8 @@ def test_types(path, lines, expected):
 
 
 def test_lore_yaml_overrides():
-    config = "type_field: art\ntypes: {Ship: {values: [Boot]}}\nfields: {geburt: born, herr: RULED_BY, town: property}"
+    config = "type_field: art\ntypes: {Ship: {values: [Boot]}}\n"
+    config += "fields: {geburt: born, herr: RULED_BY, town: property}"
     reading = front("art: Boot\ngeburt: 3\nherr: Bo\ntown: Weir", config=config)
     assert (reading.entities[0].type, facts(reading)) == ("Ship", ["Bo RULES .", ". EXISTS 3.."])
     assert ("town", "Weir") in properties(reading)
