@@ -14,6 +14,7 @@ from seed.vault_config import VaultConfig
 class Use(Enum):
     PROPERTY = auto()
     IGNORED = auto()
+    ID = auto()
     TYPE = auto()
     TAGS = auto()
     ALIASES = auto()
@@ -49,6 +50,7 @@ EVENT_DATE_KEYS = ("fcdate", "fcstart", "aateventstartdate")
 
 _KEYS_BY_USE = {
     Use.PROPERTY: "property",
+    Use.ID: "id",
     Use.TAGS: "tags tag",
     Use.ALIASES: "aliases alias aka alsoknownas othernames alternatenames alternativenames "
     "nickname nicknames",

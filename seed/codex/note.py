@@ -73,7 +73,7 @@ def _all_fields(front: Frontmatter, body: Body) -> list[Field]:
 
 def _normalised(text: str) -> str:
     if not text.isascii() or "\0" in text:
-        text = unicodedata.normalize("NFC", storable(text))
+        text = unicodedata.normalize("NFC", storable(text)).replace("\xa0", " ")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -127,6 +127,8 @@ class Statements:
         elif use is Use.ALIASES:
             for alias in [text] if stated.listed else _ALIAS_BREAK.split(text):
                 self._alias(alias, stated)
+        elif use is Use.ID and self.draft.id is None and stated.visibility != GM:
+            self.draft.id = text
         elif use is Use.NAME:
             self._name(stated, meaning)
         elif use is Use.SUMMARY and all(s.visibility != stated.visibility for s in self.draft.summaries):

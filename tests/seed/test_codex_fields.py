@@ -128,6 +128,16 @@ def test_lore_yaml_overrides():
     assert ("town", "Weir") in properties(reading)
 
 
+def test_id_and_names():
+    reading = front("id: ada-1\nname: Ada\xa0Vyr\naliases: [ada, The Heron]")
+    [draft] = reading.entities
+    assert (draft.id, [a.value for a in draft.aliases], draft.properties) == (
+        "ada-1",
+        ["Ada Vyr", "The Heron"],
+        [],
+    )
+
+
 def test_lines_and_qualifiers():
     reading = front("born: 1\nfather: Bo\nfaction:\n  - A\n  - [[B]] (captain, 20-30)\ndied: 9")
     assert [(f.line, f.until_line, f.qualifiers) for f in reading.facts] == [
