@@ -85,7 +85,7 @@ class Ontology:
     """
 
     def __init__(self, config: Mapping[str, Any] | None = None) -> None:
-        config = config or {}
+        self.config = config = config or {}
         self.types = tuple(dict.fromkeys((*ENTITY_TYPES, *config.get("types", ()))))
         self.relations = {relation.name: relation for relation in BUILT_IN_RELATIONS}
         for written, options in config.get("relations", {}).items():

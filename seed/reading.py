@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 
 from entities.audience import PUBLIC, Visibility
 
+Severity = Literal["error", "warning", "info"]
+
 
 class Ref(NamedTuple):
     """How a file points at an entity.
@@ -84,7 +86,7 @@ class FactDraft:
 class Problem(NamedTuple):
     file: str
     line: int
-    severity: Literal["error", "warning", "info"]
+    severity: Severity
     # A short constant heading under which the report groups problems of one kind.
     cause: str
     message: str

@@ -3,6 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from mcp_api.calling import call_tool
+from seed.demo import load_demo_worlds
+from tests.support.processes import Installation
+from tests.support.worlds import OWNER, Vault
+
 CHECKOUT = Path(__file__).parent.parent
 
 
@@ -13,3 +18,20 @@ def corpus():
     if not folder.is_dir():
         pytest.skip("the public corpus is absent; set LORE_CORPUS to its folder")
     return folder
+
+
+@pytest.fixture
+def vault(db, tmp_path):
+    return Vault(tmp_path / "vault")
+
+
+@pytest.fixture
+def demo(db):
+    """Calls a tool with the demo worlds loaded."""
+    load_demo_worlds(OWNER)
+    return lambda tool, /, **arguments: call_tool(OWNER, tool, arguments)
+
+
+@pytest.fixture
+def lore(tmp_path):
+    return Installation(tmp_path)

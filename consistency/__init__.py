@@ -1,0 +1,1 @@
+"""Rules, the violations that they find, and checking a claim against canon."""

@@ -1,0 +1,60 @@
+"""A world as one audience sees it at one revision: the first argument of every query."""
+
+from dataclasses import dataclass
+
+from entities.audience import GM, PLAYER, Audience
+from entities.errors import Forbidden, Invalid
+from entities.graph.protocol import FactRecord, GraphBackend, Scope, Selection
+from entities.graph.sql_backend import SqlGraph
+from entities.ontology import Ontology
+from entities.worlds import World
+from timeline import Calendar, Date, DateError, Window
+
+
+@dataclass(frozen=True, slots=True)
+class Canon:
+    world: World
+    scope: Scope
+    graph: GraphBackend
+
+    @property
+    def calendar(self) -> Calendar:
+        return self.world.calendar
+
+    @property
+    def ontology(self) -> Ontology:
+        return self.world.ontology
+
+    @property
+    def present(self) -> Date | None:
+        return self.calendar.bound(self.calendar.current_text, end=False)
+
+    def facts(self, selection: Selection) -> list[FactRecord]:
+        return self.graph.facts(self.scope, selection)[0]
+
+    def window(self, fact: FactRecord) -> Window:
+        return self.calendar.window(fact.valid_from, fact.valid_until)
+
+    def date(self, text: str, argument: str = "at_time") -> Date:
+        """Read a date that a caller gave as `argument`."""
+        try:
+            return self.calendar.parse(text)
+        except DateError as error:
+            raise Invalid(f"{argument}: {error}") from error
+
+    def show(self, date: Date | None) -> str | None:
+        """A date in path form, or the author's words where they could not be read."""
+        if date is None:
+            return None
+        return self.calendar.format(date) if date.readable else date.text
+
+
+def open_canon(
+    world: World, audience: Audience = GM, as_of: int | None = None, graph: GraphBackend | None = None
+) -> Canon:
+    if as_of is not None:
+        if audience == PLAYER:
+            raise Forbidden("as_of: players cannot see a world's history. Leave it out.")
+        if not 0 <= as_of <= world.revision:
+            raise Invalid(f"as_of: there is no revision {as_of}. The latest is {world.revision}.")
+    return Canon(world, Scope(world.pk, audience == PLAYER, as_of), graph or SqlGraph())

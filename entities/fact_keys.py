@@ -1,0 +1,45 @@
+"""A fact's id, and the order in which facts are listed. Both are the same on every machine."""
+
+from hashlib import blake2s
+
+# Stored with each fact, so a change here needs a migration. What is rare and telling comes first, so that
+# the first page about a kingdom shows its ruler and not ten thousand subjects.
+_RANKS = {
+    "EXISTS": 0,
+    "RULES": 10,
+    "SPOUSE_OF": 20,
+    "PARENT_OF": 21,
+    "SIBLING_OF": 22,
+    "ALLIED_WITH": 30,
+    "ENEMY_OF": 31,
+    "POSSESSES": 40,
+    "CREATED": 41,
+    "CAUSED": 42,
+    "CONNECTS_TO": 43,
+    "PART_OF": 44,
+    "OCCURRED_AT": 45,
+    "MEMBER_OF": 60,
+    "LOCATED_IN": 61,
+    "PARTICIPATED_IN": 62,
+    "WORSHIPS": 63,
+    "KNOWS_OF": 64,
+    "MENTIONS": 90,
+}
+OWN_RELATION_RANK = 50
+TIE_LENGTH = 8
+
+
+def rank_of(relation: str) -> int:
+    return _RANKS.get(relation, OWN_RELATION_RANK)
+
+
+def fact_key(source_key: str, subject: str, relation: str, target: str, details: str) -> str:
+    """An id from the source and what it says. Its first `TIE_LENGTH` characters stand for the relation and
+    its two ends in either order, so that all that is said about one tie sorts together."""
+    first, second = (subject, target) if subject < target else (target, subject)
+    tie = f"{first}\0{relation}\0{second}"
+    whole = f"{tie}\0{subject}\0{source_key}\0{details}"
+    return (
+        blake2s(tie.encode(), digest_size=TIE_LENGTH // 2).hexdigest()
+        + blake2s(whole.encode(), digest_size=4).hexdigest()
+    )

@@ -1,0 +1,1 @@
+"""Graph reads, behind one protocol."""

@@ -1,0 +1,91 @@
+"""What a graph store must answer. Every call is shaped for a batch, and filters secrets itself."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple, Protocol
+
+MAX_WALK_DEPTH = 100
+MAX_WALK_NODES = 100_000
+
+
+class Scope(NamedTuple):
+    """Which lore a read may see."""
+
+    world_pk: int
+    public_only: bool = False
+    # A past revision; None is canon as it stands.
+    as_of: int | None = None
+
+
+class EntityRecord(NamedTuple):
+    pk: int
+    id: str
+    name: str
+    type: str
+    visibility: str
+    stub: bool
+
+
+class FactRecord(NamedTuple):
+    id: str
+    subject: EntityRecord
+    relation: str
+    object: EntityRecord | None
+    value: str
+    valid_from: str | None
+    valid_until: str | None
+    qualifiers: Mapping[str, str]
+    confidence: float
+    inferred: bool
+    # Its own; it is also secret when either end is.
+    visibility: str
+    source: str
+    line: int
+
+    @property
+    def dated(self) -> bool:
+        return bool(self.valid_from or self.valid_until)
+
+
+class Selection(NamedTuple):
+    """Facts by end, relation and window. None leaves a part open; with both ends open it is a scan."""
+
+    subjects: Collection[int] | None = None
+    objects: Collection[int] | None = None
+    relations: Collection[str] | None = None
+    without: Collection[str] = ()
+    # Only facts whose window may touch these ticks; either may be None.
+    during: tuple[int | None, int | None] | None = None
+    # Only the first so many, by rank and then id.
+    limit: int | None = None
+
+
+class Steps(NamedTuple):
+    """The relations that a walk follows from subject to object, and from object to subject."""
+
+    forward: Collection[str] = ()
+    backward: Collection[str] = ()
+    inferred: bool = True
+
+
+class Walk(NamedTuple):
+    # The steps that leave each entity reached in fewer steps than the depth asked, by rank and then id.
+    facts: list[FactRecord]
+    # Steps from the nearest start, by entity pk.
+    depths: dict[int, int]
+    # Whether a limit on walks, and not the depth asked, left something out.
+    cut: bool
+
+
+class GraphBackend(Protocol):
+    name: str
+
+    def entities(
+        self, scope: Scope, pks: Collection[int] | None = None, types: Collection[str] | None = None
+    ) -> list[EntityRecord]:
+        """The entities that are in canon now, by id. With no `pks` it is a scan."""
+
+    def facts(self, scope: Scope, *selections: Selection) -> list[list[FactRecord]]:
+        """For each selection, its facts by rank and then id."""
+
+    def walk(self, scope: Scope, starts: Collection[int], steps: Steps, depth: int = MAX_WALK_DEPTH) -> Walk:
+        """All that can be reached from `starts`. It ends on cycles."""

@@ -1,0 +1,63 @@
+"""What every `lore` command shares."""
+
+import json
+import sys
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import Error as DatabaseError
+
+from entities.access import Caller
+from entities.errors import LoreError
+from entities.store import explain_store_error
+from entities.upgrading import prepare_store
+
+OPERATOR = Caller("operator", "cli")
+
+
+class LoreCommand(BaseCommand):
+    """Opens the store first, and reports expected errors with no traceback."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+    uses_store = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.uses_store:
+                prepare_store()
+            return super().execute(*args, **options)
+        except LoreError as error:
+            raise CommandError(str(error)) from error
+        except DatabaseError as error:
+            raise CommandError(explain_store_error(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise CommandError(
+                f"{error.filename}: {error.strerror}." if error.filename else str(error)
+            ) from error
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # Django would put "CommandError:" before a message that reads better alone.
+        self.stderr.style_func = lambda message: message.removeprefix("CommandError: ")
+        super().run_from_argv(argv)
+
+    def print_json(self, value: Any) -> None:
+        self.stdout.write(json.dumps(value, ensure_ascii=False, indent=2))
+
+    def confirm(self, question: str, *, yes: bool) -> None:
+        if yes:
+            return
+        if not sys.stdin.isatty():
+            raise CommandError(f"{question} There is no terminal to ask on; add --yes to go ahead.")
+        if input(f"{question} Type yes to go ahead: ").strip().lower() != "yes":
+            raise CommandError("Nothing was changed.")

@@ -1,0 +1,227 @@
+"""The record of every world. Only `entities.writing` changes it.
+
+Nothing that a source said is deleted: a row notes the revisions in which it entered and left canon.
+"""
+
+from typing import Any
+
+from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Q
+
+from entities.audience import PUBLIC
+from entities.naming import MAX_NAME_LENGTH
+
+
+class OrdinalField(models.CharField):  # type: ignore[type-arg]
+    """Text that sorts by code point in every database, so that pages come in one order everywhere."""
+
+    def db_type(self, connection: BaseDatabaseWrapper) -> str:
+        collation = ' COLLATE "C"' if connection.vendor == "postgresql" else ""
+        return f"{super().db_type(connection)}{collation}"
+
+
+def _part_of(model: str, related_name: str, **options: Any) -> Any:
+    # Each model's own indexes cover its foreign keys; a second one would only slow ingest.
+    return models.ForeignKey(model, models.CASCADE, related_name=related_name, db_index=False, **options)
+
+
+class Setting(models.Model):
+    """A world."""
+
+    slug = OrdinalField(max_length=200, unique=True)
+    name = models.TextField()
+    is_demo = models.BooleanField(default=False)
+    revision = models.IntegerField(default=0)
+    # New with each revision, and never repeated after a reset or a rollback: the key of every cache.
+    stamp = models.CharField(max_length=32)
+    calendar = models.JSONField(default=dict)
+    ontology = models.JSONField(default=dict)
+    latest_public_date = models.TextField(blank=True)
+
+    class Meta:
+        db_table = "setting"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Source(models.Model):
+    class Kind(models.TextChoices):
+        FILE = "file"
+        UPLOAD = "upload"
+        EDIT = "edit"
+
+    world = _part_of("Setting", "sources")
+    # Fixed at creation, so that its facts keep their ids when the file moves.
+    key = models.CharField(max_length=32)
+    kind = models.CharField(max_length=16, choices=Kind)
+    path = models.TextField()
+    added_in = models.IntegerField()
+    removed_in = models.IntegerField(null=True)
+    text = models.TextField(blank=True)
+
+    class Meta:
+        db_table = "source"
+        constraints = [models.UniqueConstraint(fields=["world", "key"], name="source_key")]
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class Entity(models.Model):
+    """An identity. Its other columns are derived from its attributes, or for a stub from its facts."""
+
+    world = _part_of("Setting", "entities")
+    slug = OrdinalField(max_length=200)
+    name = models.TextField()
+    folded = OrdinalField(max_length=MAX_NAME_LENGTH)
+    type = models.CharField(max_length=200)
+    visibility = models.CharField(max_length=32)
+    stub = models.BooleanField()
+    added_in = models.IntegerField()
+    removed_in = models.IntegerField(null=True)
+    changed_in = models.IntegerField()
+
+    class Meta:
+        db_table = "entity"
+        verbose_name_plural = "entities"
+        constraints = [models.UniqueConstraint(fields=["world", "slug"], name="entity_slug")]
+        indexes = [
+            models.Index(fields=["world", "folded", "slug"], name="entity_name"),
+            models.Index(fields=["world", "type", "folded", "slug"], name="entity_type"),
+            models.Index(fields=["world", "changed_in"], name="entity_change"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Said(models.Model):
+    """Something that one source says, on both sides of a revision."""
+
+    world = _part_of("Setting", "%(class)ss")
+    source = _part_of("Source", "%(class)ss")
+    line = models.IntegerField()
+    visibility = models.CharField(max_length=32, default=PUBLIC)
+    added_in = models.IntegerField()
+    removed_in = models.IntegerField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Attribute(Said):
+    class Kind(models.TextChoices):
+        NAME = "name"
+        TYPE = "type"
+        ALIAS = "alias"
+        TAG = "tag"
+        SUMMARY = "summary"
+        PROPERTY = "property"
+
+    class Priority(models.IntegerChoices):
+        """Whose word counts when sources disagree."""
+
+        ADDITION = 0
+        OWN = 1
+        EDIT = 2
+
+    entity = _part_of("Entity", "attributes")
+    kind = models.CharField(max_length=16, choices=Kind)
+    priority = models.SmallIntegerField(choices=Priority)
+    key = models.TextField(blank=True)
+    folded_key = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    listed = models.BooleanField(default=False)
+    # Empty for what is never searched by value.
+    folded = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    value = models.TextField()
+
+    class Meta:
+        db_table = "attribute"
+        indexes = [
+            models.Index(fields=["entity", "kind"], name="attribute_entity"),
+            models.Index(fields=["source"], name="attribute_source"),
+            models.Index(fields=["world", "kind", "folded"], name="attribute_value"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.key or self.kind}: {self.value}"
+
+
+class Fact(Said):
+    # The fact's id. Facts of one relation between the same two ends share its first part.
+    key = models.CharField(max_length=32)
+    subject = _part_of("Entity", "facts")
+    relation = models.CharField(max_length=200)
+    # The relation's place in the order in which facts are listed.
+    rank = models.SmallIntegerField()
+    object = _part_of("Entity", "incoming_facts", null=True)
+    value = models.TextField(blank=True)
+    # The author's words; empty is an open bound.
+    valid_from = models.TextField(blank=True)
+    valid_until = models.TextField(blank=True)
+    # Those words under today's calendar, in ticks: the window's outer edges, and its later date.
+    earliest = models.BigIntegerField(null=True)
+    latest = models.BigIntegerField(null=True)
+    dated_at = models.BigIntegerField(null=True)
+    qualifiers = models.JSONField(default=dict)
+    confidence = models.FloatField(default=1.0)
+    inferred = models.BooleanField(default=False)
+    # The last revision to touch the row in any way, which is what a projection follows.
+    changed_in = models.IntegerField()
+
+    class Meta:
+        db_table = "fact"
+        indexes = [
+            models.Index(fields=["subject", "rank", "object"], name="fact_subject"),
+            models.Index(fields=["object", "rank", "key"], name="fact_object"),
+            models.Index(fields=["source"], name="fact_source"),
+            models.Index(fields=["world", "rank", "key"], name="fact_relation"),
+            models.Index(fields=["world", "changed_in"], name="fact_change"),
+            models.Index(fields=["world", "dated_at"], name="fact_date", condition=Q(dated_at__isnull=False)),
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Passage(Said):
+    entity = _part_of("Entity", "passages")
+    heading = models.TextField(blank=True)
+    text = models.TextField()
+
+    class Meta:
+        db_table = "passage"
+        indexes = [
+            models.Index(fields=["entity"], name="passage_entity"),
+            models.Index(fields=["source"], name="passage_source"),
+        ]
+
+    def __str__(self) -> str:
+        return self.text[:80]
+
+
+class LoreEvent(models.Model):
+    """One revision in the append-only change log.
+
+    `before` and `after` hold the world's own settings. For the rest, they are the rows whose `removed_in`
+    and `added_in` name this revision.
+    """
+
+    world = _part_of("Setting", "events")
+    revision = models.IntegerField()
+    at = models.DateTimeField(auto_now_add=True)
+    actor = models.TextField()
+    via = models.CharField(max_length=32)
+    action = models.CharField(max_length=64)
+    counts = models.JSONField(default=dict)
+    before = models.JSONField(default=dict)
+    after = models.JSONField(default=dict)
+
+    class Meta:
+        db_table = "lore_event"
+        constraints = [models.UniqueConstraint(fields=["world", "revision"], name="lore_event_revision")]
+
+    def __str__(self) -> str:
+        return f"revision {self.revision}: {self.action}"

@@ -1,0 +1,127 @@
+"""When entities existed, from all that their sources say."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.ontology import EXISTS
+from timeline import Calendar, Date, Extent, Verdict, Window, certainly_before, reconcile
+
+
+@dataclass(frozen=True, slots=True)
+class Lifespan:
+    # In order. There are several for those who came back, and none where nothing is recorded.
+    lives: tuple[Window, ...] = ()
+    facts: tuple[FactRecord, ...] = ()
+
+    @property
+    def birth(self) -> Date | None:
+        return self.lives[0].start if self.lives else None
+
+    @property
+    def death(self) -> Date | None:
+        return self.lives[-1].end if self.lives else None
+
+    @property
+    def limits(self) -> tuple[Window, ...]:
+        """The lives that may limit other facts. One that ends before it starts is a slip, and limits nothing."""
+        return () if any(life.is_backward for life in self.lives) else self.lives
+
+    @property
+    def since_birth(self) -> tuple[Window, ...]:
+        return (Window(self.birth, None),) if self.limits and self.birth else ()
+
+    def verdict(self, at: Date) -> Verdict:
+        if not self.lives:
+            return Verdict.UNKNOWN
+        if not self.limits:
+            return Verdict.MAYBE
+        return reduce(or_, map(Extent.of, self.lives)).verdict(at)
+
+    def age(self, calendar: Calendar, at: Date) -> tuple[int, int] | None:
+        """The least and most whole years since birth, if the entity may have existed then."""
+        if not (self.birth and self.limits) or self.verdict(at) is Verdict.NO:
+            return None
+        years = calendar.years_between(self.birth, at)
+        return (max(0, years[0]), max(0, years[1])) if years else None
+
+
+UNRECORDED = Lifespan()
+
+
+class Lifespans:
+    """The lifespans of a batch of entities."""
+
+    def __init__(self, calendar: Calendar, facts: Iterable[FactRecord] = ()) -> None:
+        self._calendar = calendar
+        self._facts: defaultdict[int, dict[str, FactRecord]] = defaultdict(dict)
+        self._merged: dict[int, Lifespan] = {}
+        self.add(facts)
+
+    def add(self, facts: Iterable[FactRecord]) -> None:
+        for fact in facts:
+            if fact.relation == EXISTS:
+                self._facts[fact.subject.pk][fact.id] = fact
+                self._merged.pop(fact.subject.pk, None)
+
+    def of(self, entity: EntityRecord | None) -> Lifespan:
+        if entity is None or entity.pk not in self._facts:
+            return UNRECORDED
+        if entity.pk not in self._merged:
+            self._merged[entity.pk] = merge_lifespan(self._calendar, self._facts[entity.pk].values())
+        return self._merged[entity.pk]
+
+
+def lifespans_of(pks: Collection[int]) -> Selection:
+    return Selection(subjects=pks, relations=[EXISTS])
+
+
+def fetch_lifespans(canon: Canon, pks: Collection[int]) -> Lifespans:
+    return Lifespans(canon.calendar, canon.facts(lifespans_of(pks)))
+
+
+def ends_of(facts: Iterable[FactRecord]) -> set[int]:
+    return {end.pk for fact in facts for end in (fact.subject, fact.object) if end}
+
+
+def merge_lifespan(calendar: Calendar, facts: Iterable[FactRecord]) -> Lifespan:
+    """One source may give a birth and another the death; where they disagree, the bound is uncertain."""
+    dated = tuple(fact for fact in facts if fact.dated)
+    by_source: defaultdict[str, list[Window]] = defaultdict(list)
+    for fact in dated:
+        by_source[fact.source].append(calendar.window(fact.valid_from, fact.valid_until))
+    if len(dated) < 2:
+        return Lifespan(tuple(life for lives in by_source.values() for life in lives), dated)
+
+    accounts = [_in_order(lives) for _, lives in sorted(by_source.items())]
+    fullest = max(accounts, key=len)
+    starts: list[list[Date | None]] = [[] for _ in fullest]
+    ends: list[list[Date | None]] = [[] for _ in fullest]
+    for lives in accounts:
+        if len(lives) == len(fullest):
+            for index, life in enumerate(lives):
+                starts[index].append(life.start)
+                ends[index].append(life.end)
+        else:
+            # An account that knows of fewer lives still knows of the first birth.
+            starts[0].append(lives[0].start)
+    return Lifespan(tuple(Window(_agreed(a), _agreed(b)) for a, b in zip(starts, ends, strict=True)), dated)
+
+
+def _in_order(windows: list[Window]) -> list[Window]:
+    """One source's lives. A birth and a later death that it states apart are one life."""
+    lives = sorted(windows, key=lambda life: (life.earliest is not None, life.earliest or 0))
+    if len(lives) == 2 and lives[0].start is None and lives[1].end is None:
+        death, birth = lives[0].end, lives[1].start
+        if not (death and birth and certainly_before(death, birth)):
+            return [Window(birth, death)]
+    return lives
+
+
+def _agreed(dates: list[Date | None]) -> Date | None:
+    given = [date for date in dates if date]
+    return reconcile(given) if given else None

@@ -1,0 +1,59 @@
+"""Filtered lists of entities, by name."""
+
+from collections.abc import Iterator, Mapping
+
+from entities import sql
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord
+from entities.graph.visible import entity_columns, entity_record, visible
+from entities.naming import field_key, fold
+from entities.queries.lifespans import fetch_lifespans
+from entities.sql import Where
+from timeline import Date, Verdict
+
+_GROWTH = 8
+
+
+def list_entities(
+    canon: Canon,
+    *,
+    expected: int,
+    type: str | None = None,
+    tag: str | None = None,
+    properties: Mapping[str, str] | None = None,
+    at: Date | None = None,
+) -> Iterator[tuple[EntityRecord, Verdict | None]]:
+    """The entities that fit, each with whether it existed `at` that time. Those that did not are left out."""
+    where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
+    if type:
+        where.add("e.type = %s", type)
+    if tag:
+        # As in Obsidian, a tag matches those nested under it.
+        wanted = fold(tag).lstrip("#")
+        nested = "(a.folded = %s OR substr(a.folded, 1, %s) = %s)"
+        _having(canon, where, Where("a.kind = 'tag'").add(nested, wanted, len(wanted) + 1, f"{wanted}/"))
+    for key, value in (properties or {}).items():
+        said = Where("a.kind = 'property'", "a.folded <> ''")
+        _having(canon, where, said.add("a.folded_key = %s AND a.folded = %s", field_key(key), fold(value)))
+
+    offset, size = 0, expected + 1
+    while True:
+        ending = f"ORDER BY e.folded, e.slug LIMIT {size} OFFSET {offset}"
+        batch = [
+            entity_record(row)
+            for row in sql.select(f"SELECT {entity_columns('e')} FROM entity e", where, ending)
+        ]
+        if at is None:
+            yield from ((entity, None) for entity in batch)
+        else:
+            lifespans = fetch_lifespans(canon, [entity.pk for entity in batch])
+            judged = ((entity, lifespans.of(entity).verdict(at)) for entity in batch)
+            yield from (pair for pair in judged if pair[1] is not Verdict.NO)
+        if len(batch) < size:
+            return
+        offset, size = offset + size, size * _GROWTH
+
+
+def _having(canon: Canon, where: Where, attribute: Where) -> None:
+    visible(canon.scope, "a", attribute).add("a.world_id = %s", canon.world.pk)
+    where.add(f"e.id IN (SELECT a.entity_id FROM attribute a WHERE {attribute})", *attribute.params)

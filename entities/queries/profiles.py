@@ -1,0 +1,70 @@
+"""What an entity's sources say about it, apart from its facts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from entities import sql
+from entities.audience import PUBLIC
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord
+from entities.graph.visible import visible
+from entities.links import link_targets, replace_links
+from entities.models import Attribute
+from entities.naming import fold
+from entities.sql import Where
+
+Kind = Attribute.Kind
+
+
+@dataclass(slots=True)
+class Profile:
+    summary: str = ""
+    aliases: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    properties: dict[str, str | list[str]] = field(default_factory=dict)
+    sources: list[str] = field(default_factory=list)
+
+
+def readable(canon: Canon, texts: Sequence[str]) -> list[str]:
+    """Stored texts with their links as plain labels. For players, a link to a secret is blanked."""
+    shown = {target for text in texts for target in link_targets(text)}
+    if shown and canon.scope.public_only:
+        where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk).among("e.slug", shown)
+        shown = {slug for (slug,) in sql.select("SELECT e.slug FROM entity e", where)}
+    return [replace_links(text, lambda target, label: label if target in shown else "") for text in texts]
+
+
+def profiles_of(canon: Canon, entities: Collection[EntityRecord]) -> dict[int, Profile]:
+    """Profiles by entity pk. Where sources give one property differently, the highest priority stands."""
+    where = visible(canon.scope, "a", Where().among("a.entity_id", [entity.pk for entity in entities]))
+    found = sql.select(
+        """SELECT a.entity_id, a.priority, (SELECT path FROM source WHERE id = a.source_id), a.line, a.id,
+        a.kind, a.key, a.folded_key, a.listed, a.visibility, a.value FROM attribute a""",
+        where,
+    )
+    found.sort(key=lambda row: (-row[1], row[9] != PUBLIC and row[5] == Kind.SUMMARY, *row[2:5]))
+    profiles = {entity.pk: Profile() for entity in entities}
+    names = {entity.pk: {fold(entity.name)} for entity in entities}
+    fields: defaultdict[tuple[int, str], list[tuple[str, str, bool, str]]] = defaultdict(list)
+    for row, text in zip(found, readable(canon, [row[10] for row in found]), strict=True):
+        pk, _, path, _, _, kind, key, folded_key, listed = row[:9]
+        profile = profiles[pk]
+        if path not in profile.sources:
+            profile.sources.append(path)
+        if not (text := text.strip()):
+            continue
+        if kind in (Kind.NAME, Kind.ALIAS) and fold(text) not in names[pk]:
+            names[pk].add(fold(text))
+            profile.aliases.append(text)
+        elif kind == Kind.TAG and text not in profile.tags:
+            profile.tags.append(text)
+        elif kind == Kind.SUMMARY:
+            profile.summary = profile.summary or text
+        elif kind == Kind.PROPERTY:
+            fields[pk, folded_key].append((path, key, listed, text))
+    for (pk, _), said in fields.items():
+        first_path, key, listed, _ = said[0]
+        values = list(dict.fromkeys(text for path, _, _, text in said if path == first_path))
+        profiles[pk].properties[key] = values if listed or len(values) > 1 else values[0]
+    return profiles

@@ -1,0 +1,87 @@
+"""From a caller's words to the entity, relation or type that they mean. A guess is never silent."""
+
+from entities import sql
+from entities.canon import Canon
+from entities.errors import Ambiguous, Invalid, NotFound, did_you_mean, quoted
+from entities.graph.protocol import EntityRecord, Selection
+from entities.graph.visible import entity_columns, entity_record, visible
+from entities.naming import fold, relation_name
+from entities.ontology import Relation
+from entities.queries.census import census
+from entities.queries.name_index import name_index
+
+_COLUMNS = entity_columns("e")
+_BY_ID, _BY_NAME, _BY_ALIAS, _BY_ID_IN_ANY_CASE = range(4)
+
+
+def entities_called(canon: Canon, text: str) -> list[EntityRecord]:
+    """The entities that `text` names exactly: by id, else by name, else by alias."""
+    scope, folded = canon.scope, fold(text)
+    if not folded:
+        return []
+    shown = visible(scope, "e")
+    said = visible(scope, "a")
+    found = sql.rows(
+        f"""SELECT {_BY_ID}, {_COLUMNS} FROM entity e WHERE e.world_id = %s AND e.slug IN (%s, %s) AND {shown}
+        UNION ALL SELECT {_BY_NAME}, {_COLUMNS} FROM entity e WHERE e.world_id = %s AND e.folded = %s AND {shown}
+        UNION ALL SELECT {_BY_ALIAS}, {_COLUMNS} FROM attribute a CROSS JOIN entity e
+        WHERE e.id = a.entity_id AND a.world_id = %s AND a.kind IN ('alias', 'name') AND a.folded = %s
+        AND {said} AND {shown}""",
+        [
+            *(scope.world_pk, text, folded, *shown.params),
+            *(scope.world_pk, folded, *shown.params),
+            *(scope.world_pk, folded, *said.params, *shown.params),
+        ],
+    )
+    ways = [_BY_ID_IN_ANY_CASE if row[0] == _BY_ID and row[2] != text else row[0] for row in found]
+    best = min(ways, default=None)
+    fitting = {entity_record(row[1:]) for row, way in zip(found, ways, strict=True) if way == best}
+    return sorted(fitting, key=lambda entity: entity.id)
+
+
+def resolve_entity(canon: Canon, text: str, argument: str = "entity") -> EntityRecord:
+    fitting = entities_called(canon, text)
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise Ambiguous(
+            f"{argument}: {len(fitting)} entities are called {quoted(text)}: {_listed(fitting[:20])}. "
+            "Give the id of the one you mean."
+        )
+    near = [match.entity for match in name_index(canon).search(text)[:5]]
+    advice = (
+        f"Near names: {_listed(near)}." if near else "Try lookup with a part of the name, or list_entities."
+    )
+    raise NotFound(f"{argument}: nothing in world {canon.world.id} is called {quoted(text)}. {advice}")
+
+
+def _listed(entities: list[EntityRecord]) -> str:
+    return "; ".join(f"{entity.name} ({entity.type}, id {entity.id})" for entity in entities)
+
+
+def resolve_relation(canon: Canon, text: str, argument: str = "relation") -> tuple[Relation, bool]:
+    """The relation that `text` names, and whether it names it by its inverse."""
+    if declared := canon.ontology.find_relation(text):
+        return declared
+    name = relation_name(text)
+    if name and canon.facts(Selection(relations=[name], limit=1)):
+        return canon.ontology.relation(name), False
+    known = sorted({*canon.ontology.relations, *census(canon).relations})
+    inverses = [relation.inverse for relation in canon.ontology.relations.values() if relation.inverse]
+    raise Invalid(
+        f"{argument}: this world has no relation {quoted(text)}.{did_you_mean(name, known + inverses)} "
+        f"Relations: {', '.join(known[:60])}."
+    )
+
+
+def resolve_type(canon: Canon, text: str, argument: str = "type") -> str:
+    known = canon.ontology.types
+    if found := canon.ontology.find_type(text):
+        return found
+    known = tuple(dict.fromkeys((*known, *census(canon).types)))
+    for name in known:
+        if fold(name) == fold(text):
+            return name
+    raise Invalid(
+        f"{argument}: this world has no type {quoted(text)}.{did_you_mean(text, known)} Types: {', '.join(known)}."
+    )

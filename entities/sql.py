@@ -1,0 +1,90 @@
+"""Plain SQL that runs on SQLite and PostgreSQL, for paths where building ORM queries would cost most."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection
+
+
+def rows(sql: str, params: Sequence[Any] = ()) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall()
+
+
+def execute(sql: str, params: Sequence[Any] = ()) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+
+
+def execute_many(sql: str, param_rows: Sequence[Sequence[Any]]) -> None:
+    if param_rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, param_rows)
+
+
+def insert(table: str, columns: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
+    names = ", ".join(f'"{column}"' for column in columns)
+    if connection.vendor != "postgresql":
+        execute_many(f"INSERT INTO {table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})", values)
+    elif values:
+        with (
+            connection.cursor() as cursor,
+            connection.wrap_database_errors,
+            cursor.cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy,
+        ):
+            for row in values:
+                copy.write_row(row)
+
+
+class Where:
+    """Conditions joined by AND, with their parameters. Only constants of ours go into the SQL text."""
+
+    def __init__(self, *conditions: str) -> None:
+        self._conditions = list(conditions)
+        self.params: list[Any] = []
+
+    def add(self, condition: str, *params: Any) -> "Where":
+        self._conditions.append(condition)
+        self.params.extend(params)
+        return self
+
+    def among(self, column: str, values: Collection[int] | Collection[str]) -> "Where":
+        """One parameter however many the values, so that no limit on variables is ever reached."""
+        if len(values) == 1:
+            return self.add(f"{column} = %s", *values)
+        if connection.vendor == "postgresql":
+            return self.add(f"{column} = ANY(%s)", list(values))
+        return self.add(f"{column} IN (SELECT value FROM json_each(%s))", json.dumps(list(values)))
+
+    def __str__(self) -> str:
+        return " AND ".join(self._conditions) or "TRUE"
+
+
+def select(query: str, where: Where, ending: str = "") -> list[Any]:
+    return rows(f"{query} WHERE {where} {ending}", where.params)
+
+
+def any_of(alternatives: Iterable[Where]) -> tuple[Any, ...]:
+    """The arguments for `Where.add` that make one of several conditions suffice."""
+    options = list(alternatives)
+    text = " OR ".join(f"({option})" for option in options)
+    return (f"({text})", *(param for option in options for param in option.params))
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Let several reads see one state of the store, without holding up any writer."""
+    if connection.in_atomic_block:
+        yield
+        return
+    # Not `atomic`, which takes SQLite's write lock.
+    execute(
+        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if connection.vendor == "postgresql" else "BEGIN"
+    )
+    try:
+        yield
+    finally:
+        connection.rollback()

@@ -1,0 +1,87 @@
+"""Finding a world, as it stands at its latest revision."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from entities import sql
+from entities.errors import Invalid, NotFound, did_you_mean, quoted
+from entities.models import Setting
+from entities.naming import MAX_SLUG_LENGTH, fold, slugify
+from entities.ontology import Ontology
+from timeline import Calendar
+
+DEFAULT_WORLD = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    """A world's settings at one revision. Equal worlds hold the same lore, so one can key a cache."""
+
+    pk: int
+    stamp: str
+    id: str = field(compare=False)
+    name: str = field(compare=False)
+    revision: int = field(compare=False)
+    is_demo: bool = field(compare=False)
+    calendar: Calendar = field(compare=False)
+    ontology: Ontology = field(compare=False)
+
+    @classmethod
+    def of(cls, setting: Setting) -> "World":
+        return cls(
+            pk=setting.pk,
+            stamp=setting.stamp,
+            id=setting.slug,
+            name=setting.name,
+            revision=setting.revision,
+            is_demo=setting.is_demo,
+            calendar=_calendar(json.dumps(setting.calendar), setting.latest_public_date),
+            ontology=Ontology(setting.ontology),
+        )
+
+
+@lru_cache(maxsize=64)
+def _calendar(config: str, present: str) -> Calendar:
+    # Kept across revisions, since a calendar remembers the dates that it has read.
+    return Calendar.from_config(json.loads(config)).with_present(present or None)
+
+
+@lru_cache(maxsize=256)
+def _load(pk: int, stamp: str) -> World:
+    return World.of(Setting.objects.get(pk=pk))
+
+
+def all_worlds() -> list[World]:
+    return [_load(pk, stamp) for pk, stamp in sql.rows("SELECT id, stamp FROM setting ORDER BY slug")]
+
+
+def find_world(world_id: str | None) -> World:
+    """The world with this id or name. With neither: the caller's only world, else `default`."""
+    if world_id and (found := sql.rows("SELECT id, stamp FROM setting WHERE slug = %s", [world_id])):
+        return _load(*found[0])
+    worlds = all_worlds()
+    if not worlds:
+        raise NotFound("There is no world yet. Load your notes with `lore ingest PATH`, or run `lore demo`.")
+    if world_id:
+        fitting = [world for world in worlds if fold(world_id) in (world.id, fold(world.name))]
+    else:
+        own = [world for world in worlds if not world.is_demo]
+        fitting = own if len(own) == 1 else [world for world in worlds if world.id == DEFAULT_WORLD]
+    if len(fitting) == 1:
+        return fitting[0]
+    ids = [world.id for world in worlds]
+    if not world_id:
+        raise Invalid(f"There are several worlds, so name one as world_id: {', '.join(ids)}.")
+    raise NotFound(
+        f"No world is called {quoted(world_id)}.{did_you_mean(world_id, ids)} Worlds: {', '.join(ids)}."
+    )
+
+
+def world_id_for(name: str) -> str:
+    """The id that a new world of this name gets."""
+    world_id = fold(name) if re.fullmatch(rf"[\w-]{{1,{MAX_SLUG_LENGTH}}}", name) else slugify(name)
+    if not world_id:
+        raise Invalid(f"{quoted(name)} cannot name a world. Use letters or digits.")
+    return world_id

@@ -1,0 +1,201 @@
+"""One transaction that validates, writes and logs a change to a world."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import uuid4
+
+from django.db import transaction
+from django.dispatch import Signal
+
+from entities import sql
+from entities.access import Caller
+from entities.audience import GM
+from entities.errors import Forbidden, Invalid, NotFound, quoted
+from entities.models import Attribute, LoreEvent, Setting
+from entities.naming import fold
+from entities.ontology import DEFAULT_TYPE
+from entities.sql import Where
+from entities.worlds import World
+from entities.writing import rows
+from entities.writing.dating import latest_public_date, resolve_dates_again
+from entities.writing.ledger import Ledger
+from entities.writing.settling import Face, Saying, face_of, settle_entities
+from entities.writing.statements import Statement
+
+# Sent with `revision`, inside its transaction and once all is written. This is how higher apps take part
+# in a write; one that raises undoes it.
+revision_written = Signal()
+
+_FACE_KINDS = (Attribute.Kind.NAME.value, Attribute.Kind.TYPE.value)
+
+
+class Revision:
+    """The changes that become one revision. If they change nothing, no revision is made."""
+
+    def __init__(self, setting: Setting, caller: Caller, action: str) -> None:
+        self.caller = caller
+        self.action = action
+        self.setting = setting
+        self.world = World.of(setting)
+        self.ledger = Ledger(setting.pk, setting.revision + 1)
+        # The earlier values of the world's own settings, where they changed.
+        self.settings_before: dict[str, Any] = {}
+        self._entity_pks: dict[str, int] = {}
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.ledger.counts or self.settings_before or self.ledger.number == 1)
+
+    def configure(self, *, name: str, calendar: Mapping[str, Any], ontology: Mapping[str, Any]) -> None:
+        redate = calendar != self.setting.calendar
+        for key, value in (("name", name), ("calendar", calendar), ("ontology", ontology)):
+            if value != getattr(self.setting, key):
+                self.settings_before.setdefault(key, getattr(self.setting, key))
+                setattr(self.setting, key, value)
+        if redate:
+            self.setting.latest_public_date = ""
+        self.world = World.of(self.setting)
+        if redate:
+            resolve_dates_again(self.ledger, self.world.calendar)
+
+    def restate(self, statements: Sequence[Statement]) -> None:
+        """Replace all that each of these sources said. A large change may come in several batches."""
+        known, sources = self._store_sources(statements)
+        pks = self._ensure_entities(statements)
+        attributes, facts, passages = [], [], []
+        for statement in statements:
+            source = sources[statement.source_key]
+            attributes += rows.attribute_rows(statement, source, pks)
+            facts += rows.fact_rows(statement, source, pks, self.world.calendar)
+            passages += rows.passage_rows(statement, source, pks)
+        for table, wanted in ((rows.ATTRIBUTES, attributes), (rows.FACTS, facts), (rows.PASSAGES, passages)):
+            rows.replace_rows(self.ledger, table, known, wanted)
+
+    def withdraw(self, source_keys: Collection[str]) -> None:
+        """Take these sources, and all that they said, out of canon. They stay in history."""
+        where = self._in_world().add("removed_in IS NULL").among("key", source_keys)
+        if source_keys and (pks := [pk for (pk,) in sql.select("SELECT id FROM source", where)]):
+            for table in (rows.ATTRIBUTES, rows.FACTS, rows.PASSAGES):
+                rows.replace_rows(self.ledger, table, pks, [])
+            sql.execute(
+                f"UPDATE source SET removed_in = %s WHERE {where}", [self.ledger.number, *where.params]
+            )
+            self.ledger.count("sources_removed", len(pks))
+
+    def _in_world(self) -> Where:
+        return Where().add("world_id = %s", self.world.pk)
+
+    def _store_sources(self, statements: Sequence[Statement]) -> tuple[list[int], dict[str, int]]:
+        """The pks of the sources that existed before, and the pks of all by key."""
+        where = self._in_world().among("key", [statement.source_key for statement in statements])
+        before = {
+            row[0]: row[1:] for row in sql.select("SELECT key, id, path, removed_in FROM source", where)
+        }
+        number = self.ledger.number
+        new, updated, moved = [], [], []
+        for said in statements:
+            if said.source_key not in before:
+                new.append((self.world.pk, said.source_key, said.kind, said.path, number, said.text))
+                continue
+            pk, path, removed_in = before[said.source_key]
+            updated.append((said.path, said.text, pk))
+            self.ledger.count("sources_added", removed_in is not None)
+            if path != said.path:
+                moved.append((number, pk))
+        sql.insert("source", ("world_id", "key", "kind", "path", "added_in", "text"), new)
+        sql.execute_many("UPDATE source SET path = %s, text = %s, removed_in = NULL WHERE id = %s", updated)
+        sql.execute_many("UPDATE fact SET changed_in = %s WHERE source_id = %s", moved)
+        self.ledger.count("sources_added", len(new))
+        self.ledger.count("sources_moved", len(moved))
+        return [row[0] for row in before.values()], dict(sql.select("SELECT key, id FROM source", where))
+
+    def _ensure_entities(self, statements: Sequence[Statement]) -> dict[str, int]:
+        """The pk of every entity that the statements name, by id, after creating those that are new."""
+        named: set[str | None] = set()
+        for statement in statements:
+            named.update(said[0] for said in (*statement.attributes, *statement.facts, *statement.passages))
+            named.update(fact.object for fact in statement.facts)
+        missing = self._load_pks({slug for slug in named if slug and slug not in self._entity_pks})
+        if not missing:
+            return self._entity_pks
+
+        sayings: defaultdict[str, list[Saying]] = defaultdict(list)
+        stub_names: dict[str, str] = {}
+        for statement in statements:
+            for slug, name in statement.stubs.items():
+                stub_names.setdefault(slug, name)
+            for said in statement.attributes:
+                if said.kind in _FACE_KINDS:
+                    sayings[said.entity].append(Saying(said.kind, said.value, said.priority, said.visibility))
+        new = []
+        for slug in sorted(missing):
+            # One that a later batch describes starts as a stub; settling gives each its final face.
+            face = face_of(sayings[slug]) or Face(stub_names.get(slug, slug), DEFAULT_TYPE, GM, stub=True)
+            if not face.name.strip():
+                raise Invalid(f"The entity {quoted(slug)} needs a name.")
+            new.append((self.world.pk, slug, *face[:4], fold(face.name), *[self.ledger.number] * 2))
+        columns = (
+            "world_id",
+            "slug",
+            "name",
+            "type",
+            "visibility",
+            "stub",
+            "folded",
+            "added_in",
+            "changed_in",
+        )
+        sql.insert("entity", columns, new)
+        self.ledger.count("entities_added", len(new))
+        self._load_pks(missing)
+        return self._entity_pks
+
+    def _load_pks(self, slugs: set[str]) -> set[str]:
+        """Remember the pks of these entities, and return the ids of those that do not exist."""
+        if slugs:
+            self._entity_pks.update(
+                sql.select("SELECT slug, id FROM entity", self._in_world().among("slug", slugs))
+            )
+        return {slug for slug in slugs if slug not in self._entity_pks}
+
+    def publish(self) -> None:
+        setting = self.setting
+        settle_entities(self.ledger, self.world.ontology)
+        setting.latest_public_date = latest_public_date(setting.pk, self.world.calendar)
+        setting.revision = self.ledger.number
+        setting.stamp = uuid4().hex
+        setting.save()
+        LoreEvent.objects.create(
+            world=setting,
+            revision=setting.revision,
+            actor=self.caller.name,
+            via=self.caller.via,
+            action=self.action,
+            counts=self.ledger.counts,
+            before=self.settings_before,
+            after={key: getattr(setting, key) for key in self.settings_before},
+        )
+        self.world = World.of(setting)
+        revision_written.send(Revision, revision=self)
+
+
+@contextmanager
+def revise(
+    world_id: str, *, caller: Caller, action: str, create: bool = False, is_demo: bool = False
+) -> Iterator[Revision]:
+    """Change a world wholly or not at all. Writers to one world take turns; readers never wait."""
+    if not caller.may_write:
+        raise Forbidden(f"A {caller.role} cannot change a world. Ask its owner for the editor role.")
+    with transaction.atomic():
+        if create:
+            defaults = {"name": world_id, "is_demo": is_demo, "stamp": uuid4().hex}
+            Setting.objects.get_or_create(slug=world_id, defaults=defaults)
+        setting = Setting.objects.select_for_update().filter(slug=world_id).first()
+        if setting is None:
+            raise NotFound(f"No world is called {quoted(world_id)}.")
+        revision = Revision(setting, caller, action)
+        yield revision
+        if revision.changed:
+            revision.publish()

@@ -1,0 +1,150 @@
+"""The table rows for what a source says, and how they replace the rows of what it said before."""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+from entities import sql
+from entities.audience import PUBLIC
+from entities.fact_keys import fact_key, rank_of
+from entities.models import Attribute
+from entities.naming import field_key, fold
+from entities.sql import Where
+from entities.writing.dating import ticks_of
+from entities.writing.ledger import Ledger
+from entities.writing.statements import SaidFact, Statement
+from timeline import Calendar
+
+Row = tuple[Any, ...]
+_UNSEARCHED = (Attribute.Kind.SUMMARY.value, Attribute.Kind.TYPE.value)
+
+
+class Table(NamedTuple):
+    """A row is its `identity` columns, then its line, then its `derived` columns."""
+
+    name: str
+    identity: tuple[str, ...]
+    derived: tuple[str, ...] = ()
+    entity_columns: tuple[str, ...] = ("entity_id",)
+    projected: bool = False
+
+
+ATTRIBUTES = Table(
+    "attribute",
+    ("source_id", "entity_id", "kind", "key", "value", "listed", "priority", "visibility"),
+    ("folded", "folded_key"),
+)
+PASSAGES = Table("passage", ("source_id", "entity_id", "heading", "text", "visibility"))
+FACTS = Table(
+    "fact",
+    ("source_id", "subject_id", "object_id", "key", "confidence", "inferred", "visibility"),
+    (
+        "relation",
+        "rank",
+        "value",
+        "valid_from",
+        "valid_until",
+        "qualifiers",
+        "earliest",
+        "latest",
+        "dated_at",
+    ),
+    entity_columns=("subject_id", "object_id"),
+    projected=True,
+)
+
+
+def attribute_rows(statement: Statement, source: int, pks: Mapping[str, int]) -> list[Row]:
+    return [
+        (
+            *(source, pks[entity], kind, key, value, listed, priority, visibility, line),
+            # A value with a link is not searched: a match could betray a secret that it links to.
+            "" if kind in _UNSEARCHED or "[[" in value else fold(value),
+            key and field_key(key),
+        )
+        for entity, kind, value, visibility, line, priority, key, listed in statement.attributes
+    ]
+
+
+def passage_rows(statement: Statement, source: int, pks: Mapping[str, int]) -> list[Row]:
+    return [
+        (source, pks[entity], heading, text, visibility, line)
+        for entity, text, heading, visibility, line in statement.passages
+    ]
+
+
+def fact_rows(statement: Statement, source: int, pks: Mapping[str, int], calendar: Calendar) -> list[Row]:
+    found: dict[str, Row] = {}
+    # Where a source says a thing twice, the most open and most certain saying stands.
+    for fact in sorted(statement.facts, key=_weakness):
+        subject, relation, target, value, start, end, qualifiers, confidence, inferred, visibility, line = (
+            fact
+        )
+        start, end = start or "", end or ""
+        qualified = json.dumps(qualifiers, sort_keys=True, ensure_ascii=False) if qualifiers else "{}"
+        details = f"{value}\0{start}\0{end}\0{qualified}"
+        key = fact_key(statement.source_key, subject, relation, target or fold(value), details)
+        if key not in found:
+            found[key] = (
+                *(
+                    source,
+                    pks[subject],
+                    pks[target] if target else None,
+                    key,
+                    confidence,
+                    inferred,
+                    visibility,
+                ),
+                *(line, relation, rank_of(relation), value, start, end, qualified),
+                *ticks_of(calendar, start, end),
+            )
+    return list(found.values())
+
+
+def _weakness(fact: SaidFact) -> tuple[bool, bool, float]:
+    return fact.visibility != PUBLIC, fact.inferred, -fact.confidence
+
+
+def replace_rows(ledger: Ledger, table: Table, known_sources: Collection[int], wanted: list[Row]) -> None:
+    """Make `wanted` all that its sources say. A row that only moved to another line stays the same row."""
+    width = len(table.identity)
+    standing = _standing_rows(table, known_sources)
+    added, moved = [], []
+    for row in wanted:
+        if same := standing.get(row[:width]):
+            pk, line = same.pop()
+            if line != row[width]:
+                moved.append((row[width], pk))
+        else:
+            added.append(row)
+    removed = [(identity, pk) for identity, same in standing.items() for pk, _ in same]
+
+    stamp = f", changed_in = {ledger.number}" if table.projected else ""
+    sql.execute_many(f"UPDATE {table.name} SET line = %s{stamp} WHERE id = %s", moved)
+    if removed:
+        where = Where().among("id", [pk for _, pk in removed])
+        sql.execute(
+            f"UPDATE {table.name} SET removed_in = {ledger.number}{stamp} WHERE {where}", where.params
+        )
+    fixed = {"world_id": ledger.world_pk, "added_in": ledger.number}
+    if table.projected:
+        fixed["changed_in"] = ledger.number
+    ending = tuple(fixed.values())
+    sql.insert(table.name, (*table.identity, "line", *table.derived, *fixed), [row + ending for row in added])
+
+    differing = added + [identity for identity, _ in removed]
+    for position in map(table.identity.index, table.entity_columns):
+        ledger.touched.update(row[position] for row in differing if row[position] is not None)
+    for change, changed in (("added", added), ("moved", moved), ("removed", removed)):
+        ledger.count(f"{table.name}s_{change}", len(changed))
+
+
+def _standing_rows(table: Table, sources: Collection[int]) -> dict[Row, list[tuple[int, int]]]:
+    """The pk and line of each row in canon, by identity, last line first."""
+    standing: dict[Row, list[tuple[int, int]]] = {}
+    if sources:
+        columns = ", ".join(f'"{column}"' for column in table.identity)
+        where = Where("removed_in IS NULL").among("source_id", sources)
+        for row in sql.select(f"SELECT id, line, {columns} FROM {table.name}", where, "ORDER BY line DESC"):
+            standing.setdefault(row[2:], []).append(row[:2])
+    return standing

@@ -1,0 +1,63 @@
+"""Reading settings from the environment. A wrong value stops the start, and names its variable."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def choice(name: str, choices: Sequence[str], default: str) -> str:
+    value = text(name).lower()
+    if value and value not in choices:
+        raise ImproperlyConfigured(f"{name} is '{value}'. Set it to one of: {', '.join(choices)}.")
+    return value or default
+
+
+def number(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not (value.isascii() and value.isdigit() and int(value) > 0):
+        raise ImproperlyConfigured(
+            f"{name} is '{value}'. Set it to a whole number above 0, such as {default}."
+        )
+    return int(value)
+
+
+def home() -> Path:
+    if not (given := text("LORE_HOME")):
+        from platformdirs import user_data_dir
+
+        given = user_data_dir("lore-engine", appauthor=False)
+    folder = Path(given).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"LORE_HOME: {folder} cannot be used as a folder ({error.strerror})."
+        ) from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """`LORE_SECRET_KEY`, or else a key that is made on the first run and kept."""
+    if given := text("LORE_SECRET_KEY"):
+        return given
+    file = folder / "secret-key"
+    try:
+        if not file.exists():
+            draft = folder / f"secret-key.{os.getpid()}"
+            draft.touch(mode=0o600)
+            draft.write_text(secrets.token_urlsafe(50), encoding="ascii")
+            draft.replace(file)
+        return file.read_text(encoding="ascii")
+    except OSError as error:
+        raise ImproperlyConfigured(f"LORE_HOME: {file} cannot be used ({error.strerror}).") from error

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.base import CommandParser
+from django.db import connection
+
+from entities import sql
+from entities.management.base import LoreCommand
+from entities.worlds import all_worlds
+
+
+class Command(LoreCommand):
+    help = "Empty the store. Your notes are not touched."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--yes", action="store_true", help="do not ask")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        worlds = ", ".join(world.id for world in all_worlds()) or "none"
+        self.confirm(f"This deletes every world ({worlds}) and its history.", yes=options["yes"])
+        # Rows, and not the file, which a running server may have open.
+        call_command("flush", interactive=False, verbosity=0, reset_sequences=False)
+        if connection.vendor == "sqlite":
+            sql.execute("VACUUM")
+        self.stdout.write("The store is empty.")

@@ -1,0 +1,76 @@
+import json
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError, CommandParser
+
+from entities.authentication import anonymous_role
+from entities.management.base import LoreCommand
+from entities.worlds import all_worlds
+from seed.watching import watching
+
+
+class Command(LoreCommand):
+    help = "Serve /mcp over HTTP."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="load the demo worlds first")
+        parser.add_argument(
+            "--watch", type=Path, metavar="PATH", help="load this vault, and follow its changes"
+        )
+        parser.add_argument("--world", help="the world that --watch loads into")
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=settings.LORE_HTTP_PORT)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        import uvicorn
+
+        host = settings.LORE_BOUND_HOST = os.environ["LORE_BOUND_HOST"] = options["host"]
+        with _listen(host, options["port"]) as listener:
+            if options["demo"]:
+                call_command("demo")
+            with watching(options["watch"], options["world"]):
+                config = uvicorn.Config(
+                    "loresite.asgi:application", lifespan="off", log_config=None, proxy_headers=False
+                )
+                config.load()
+                self._announce(host, listener.getsockname()[1])
+                uvicorn.Server(config).run([listener])
+
+    def _announce(self, host: str, port: int) -> None:
+        shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        url = f"http://{shown}:{port}/mcp"
+        worlds = (
+            ", ".join(world.id for world in all_worlds()) or "none yet; run `lore ingest PATH` or `lore demo`"
+        )
+        client = json.dumps({"mcpServers": {"lore": {"type": "http", "url": url}}})
+        lines = [
+            "",
+            f"Lore Engine is serving {url}",
+            f"Worlds: {worlds}",
+            "For your MCP client:",
+            f"  {client}",
+        ]
+        if anonymous_role() is None:
+            lines.append("Requests without a token are refused. LORE_ANONYMOUS_ROLE lets local ones in.")
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Take the port before any long work, so that a clash is reported at once."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, OverflowError) as error:
+        raise CommandError(
+            f"Cannot listen on {host} port {port}: {error}. Choose another --port or --host."
+        ) from error
+    # asyncio skips this for a socket made in this way, and replies would wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,11 @@
+from django.http import HttpRequest, HttpResponse
+from django.urls import path, re_path
+
+from mcp_api.views import mcp_endpoint
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("Lore Engine is running. Point an MCP client at /mcp.\n", content_type="text/plain")
+
+
+urlpatterns = [path("", home), re_path(r"^mcp/?$", mcp_endpoint)]

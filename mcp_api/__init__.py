@@ -1,0 +1,1 @@
+"""The tools that LLMs call, and the ways to reach them."""

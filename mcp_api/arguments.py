@@ -1,0 +1,31 @@
+"""The arguments that tools share, each declared once."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+MAX_PAGE_SIZE = 1000
+MAX_TEXT_LENGTH = 1000
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise ValueError(f"this is longer than {MAX_TEXT_LENGTH} characters")
+    if "\0" in text:
+        raise ValueError("this holds a NUL character")
+    return text
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_lower)
+Text = Annotated[str, AfterValidator(_checked)]
+Name = Annotated[Text, Field(description="Id, name or alias")]
+When = Annotated[Text, Field(description="A date in the world's calendar")]
+Limit = Annotated[int, Field(ge=1, le=MAX_PAGE_SIZE)]
+Cursor = Text | None
+AsOf = Annotated[int | None, Field(description="Answer from canon at this past revision")]
+WorldId = Text | None
+AudienceArgument = Annotated[Literal["gm", "player"] | None, AnyCase]

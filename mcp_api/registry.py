@@ -1,0 +1,121 @@
+"""A tool is one typed function. Its declaration gives its schemas, its validation and its entry in the docs."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from entities.access import Caller
+from entities.audience import PLAYER
+from entities.errors import Invalid, NotFound, did_you_mean, quoted
+from mcp_api.arguments import AudienceArgument, WorldId
+
+GROUPS = ("identity", "time", "lineage", "causal", "consistency")
+
+Function = TypeVar("Function", bound=Callable[..., Mapping[str, Any]])
+_SUPPLIED = ("canon", "world", "caller")
+_TOOLS: dict[str, "Tool"] = {}
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A function whose docstring tells an LLM when to choose it, and whose parameters are its arguments.
+
+    A few parameters are supplied instead, by name: `canon` to read one world, `world` to change what is
+    kept beside one world's lore, and `caller`.
+    """
+
+    function: Callable[..., Mapping[str, Any]]
+    # Whether players may not call it at all, as with history and violations.
+    gm_only: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def group(self) -> str:
+        return self.function.__module__.rpartition(".")[2]
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def parameters(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.function).parameters
+
+    @property
+    def writes(self) -> bool:
+        return "world" in self.parameters
+
+    def is_open_to(self, caller: Caller) -> bool:
+        return caller.may_write if self.writes else not (self.gm_only and caller.audience() == PLAYER)
+
+    @cached_property
+    def result_type(self) -> Any:
+        return get_type_hints(self.function)["return"]
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        fields: dict[str, Any] = {
+            name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
+            for name, parameter in self.parameters.items()
+            if name not in _SUPPLIED
+        }
+        fields["world_id"] = (WorldId, None)
+        if not self.writes:
+            fields["audience"] = (AudienceArgument, None)
+        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+        return create_model(self.name, __config__=config, **fields)
+
+    def parse(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments with their defaults. Models often send null or "" for one that they mean to leave out."""
+        fields = self.arguments.model_fields
+        given = {
+            key: value
+            for key, value in arguments.items()
+            if value not in (None, "") or key not in fields or fields[key].is_required()
+        }
+        try:
+            return dict(self.arguments.model_validate(given))
+        except ValidationError as error:
+            raise Invalid(" ".join(map(self._explain, error.errors()[:5]))) from None
+
+    def _explain(self, error: Any) -> str:
+        where = ".".join(map(str, error["loc"]))[:100]
+        if error["type"] == "extra_forbidden" and len(error["loc"]) == 1:
+            known = list(self.arguments.model_fields)
+            advice = did_you_mean(where, known)
+            return f"{where}: {self.name} has no such argument.{advice} It takes {', '.join(known)}."
+        return f"{where}: {error['msg'].removeprefix('Value error, ')}."
+
+
+def tool(function: Function) -> Function:
+    _TOOLS[function.__name__] = Tool(function)
+    return function
+
+
+def gm_tool(function: Function) -> Function:
+    _TOOLS[function.__name__] = Tool(function, gm_only=True)
+    return function
+
+
+def all_tools() -> list[Tool]:
+    for group in GROUPS:
+        import_module(f"mcp_api.tools.{group}")
+    return sorted(_TOOLS.values(), key=lambda found: GROUPS.index(found.group))
+
+
+def find_tool(name: str) -> Tool:
+    if name not in _TOOLS:
+        names = [found.name for found in all_tools()]
+        if name not in names:
+            raise NotFound(
+                f"There is no tool {quoted(name)}.{did_you_mean(name, names)} Tools: {', '.join(names)}."
+            )
+    return _TOOLS[name]

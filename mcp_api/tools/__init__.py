@@ -1,0 +1,1 @@
+"""One module for each group of tools. The registry imports them all."""

@@ -1,0 +1,245 @@
+"""Who is meant, and what the world holds."""
+
+from typing import Annotated, Any, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from entities.access import Caller
+from entities.canon import Canon, open_canon
+from entities.ontology import Relation
+from entities.queries import listing
+from entities.queries.census import census
+from entities.queries.name_index import Match, name_index
+from entities.queries.profiles import profiles_of
+from entities.queries.resolving import entities_called, resolve_entity, resolve_type
+from entities.queries.surroundings import Surroundings
+from entities.worlds import all_worlds
+from mcp_api.arguments import Cursor, Limit, Name, Text, When
+from mcp_api.paging import Page
+from mcp_api.registry import tool
+from mcp_api.results import (
+    EntityOut,
+    FactOut,
+    PagedResult,
+    PeriodOut,
+    WorldResult,
+    entity_out,
+    fact_out,
+    period_out,
+)
+from timeline import Verdict
+
+_LONGEST_PROPERTY = 300
+
+
+class MatchOut(EntityOut):
+    score: float
+    alias: NotRequired[str]
+    stub: NotRequired[bool]
+
+
+class LookupResult(PagedResult):
+    matches: list[MatchOut]
+
+
+@tool
+def lookup(
+    canon: Canon, query: Text, type: Text | None = None, limit: Limit = 10, cursor: Cursor = None
+) -> LookupResult:
+    """Find who or what is meant, by name, alias, part of a name or misspelling. Use it when unsure of a name."""
+    types = [resolve_type(canon, type)] if type else None
+    found = name_index(canon).search(query, types)
+    if not found or found[0].score < 1:
+        by_id = [Match(e, e.name, 1.0) for e in entities_called(canon, query) if not types or e.type in types]
+        found = by_id + [match for match in found if all(match.entity != exact.entity for exact in by_id)]
+    matches, next_cursor = Page.of(limit, cursor).take(found)
+    return {
+        "world_id": canon.world.id,
+        "matches": [_match_out(m) for m in matches],
+        "next_cursor": next_cursor,
+    }
+
+
+def _match_out(match: Match) -> MatchOut:
+    out: MatchOut = {**entity_out(match.entity), "score": match.score}
+    if match.name != match.entity.name:
+        out["alias"] = match.name
+    if match.entity.stub:
+        out["stub"] = True
+    return out
+
+
+class ContextResult(PagedResult):
+    entity: EntityOut
+    stub: NotRequired[bool]
+    summary: str
+    aliases: list[str]
+    tags: list[str]
+    properties: dict[str, str | list[str]]
+    lifespan: list[PeriodOut]
+    at_time: NotRequired[str | None]
+    exists: NotRequired[str]
+    sources: list[str]
+    facts: list[FactOut]
+
+
+@tool
+def entity_context(
+    canon: Canon, entity: Name, at_time: When | None = None, limit: Limit = 20, cursor: Cursor = None
+) -> ContextResult:
+    """All about one entity: summary, properties, lifespan and cited facts. Start here for "who is X?".
+    With at_time, only the facts that held then."""
+    found, page = resolve_entity(canon, entity), Page.of(limit, cursor)
+    at = canon.date(at_time) if at_time else None
+    around = Surroundings(canon, found, expected=page.stop, mentions=True)
+    judged = ((claim, claim.extent.verdict(at) if at else None) for claim in around.claims())
+    facts, next_cursor = page.take(pair for pair in judged if pair[1] is not Verdict.NO)
+    profile = profiles_of(canon, [found])[found.pk]
+    result: ContextResult = {
+        "world_id": canon.world.id,
+        "entity": entity_out(found),
+        "summary": profile.summary,
+        "aliases": profile.aliases,
+        "tags": profile.tags,
+        "properties": {key: _shortened(value) for key, value in profile.properties.items()},
+        "lifespan": [period_out(canon, life) for life in around.lifespan.lives],
+        "sources": profile.sources,
+        "facts": [fact_out(canon, *pair) for pair in facts],
+        "next_cursor": next_cursor,
+    }
+    if found.stub:
+        result["stub"] = True
+    if at:
+        result["at_time"] = canon.show(at)
+        result["exists"] = around.lifespan.verdict(at).value
+    return result
+
+
+def _shortened(value: str | list[str]) -> str | list[str]:
+    def cut(text: str) -> str:
+        return text if len(text) <= _LONGEST_PROPERTY else f"{text[:_LONGEST_PROPERTY]}…"
+
+    return cut(value) if isinstance(value, str) else [cut(item) for item in value]
+
+
+class ListedOut(EntityOut):
+    exists: NotRequired[str]
+
+
+class ListResult(PagedResult):
+    entities: list[ListedOut]
+
+
+@tool
+def list_entities(
+    canon: Canon,
+    type: Text | None = None,
+    tag: Text | None = None,
+    where: Annotated[dict[Text, Text | bool] | None, Field(description="Property values to match")] = None,
+    at_time: When | None = None,
+    limit: Limit = 50,
+    cursor: Cursor = None,
+) -> ListResult:
+    """List entities by type, tag or property. With at_time, leaves out those known not to exist then."""
+    page = Page.of(limit, cursor)
+    found, next_cursor = page.take(
+        listing.list_entities(
+            canon,
+            expected=page.stop,
+            type=resolve_type(canon, type) if type else None,
+            tag=tag,
+            properties={key: str(value) for key, value in (where or {}).items()},
+            at=canon.date(at_time) if at_time else None,
+        )
+    )
+    entities: list[ListedOut] = [
+        {**entity_out(entity), "exists": exists.value} if exists else {**entity_out(entity)}
+        for entity, exists in found
+    ]
+    return {"world_id": canon.world.id, "entities": entities, "next_cursor": next_cursor}
+
+
+class WorldOut(WorldResult):
+    name: str
+    demo: bool
+    entities: int
+
+
+class WorldsResult(TypedDict):
+    worlds: list[WorldOut]
+
+
+@tool
+def list_worlds(caller: Caller) -> WorldsResult:
+    """The worlds that you may read, each with the world_id that other tools take."""
+    canons = [open_canon(world, caller.audience()) for world in all_worlds()]
+    return {
+        "worlds": [
+            {
+                "world_id": c.world.id,
+                "name": c.world.name,
+                "demo": c.world.is_demo,
+                "entities": census(c).entities,
+            }
+            for c in canons
+        ]
+    }
+
+
+class RelationOut(TypedDict):
+    name: str
+    facts: int
+    inverse: NotRequired[str]
+    symmetric: NotRequired[bool]
+    transitive: NotRequired[bool]
+
+
+class DescriptionResult(WorldResult):
+    name: str
+    revision: NotRequired[int]
+    calendar: dict[str, Any]
+    present: str | None
+    types: dict[str, int]
+    relations: list[RelationOut]
+    rules: list[dict[str, str]]
+    counts: dict[str, int]
+
+
+@tool
+def describe_world(canon: Canon) -> DescriptionResult:
+    """The world's calendar, present date, types, relations, rules and counts. Call it first, to learn how
+    dates and relations are written here."""
+    counted, ontology = census(canon), canon.ontology
+    names = dict.fromkeys((*ontology.relations, *counted.relations))
+    result: DescriptionResult = {
+        "world_id": canon.world.id,
+        "name": canon.world.name,
+        "calendar": canon.calendar.describe(),
+        "present": canon.show(canon.present),
+        "types": dict.fromkeys(ontology.types, 0) | counted.types,
+        "relations": [
+            _relation_out(ontology.relation(name), counted.relations.get(name, 0)) for name in names
+        ],
+        "rules": [],
+        "counts": {"entities": counted.entities, "facts": counted.facts},
+    }
+    # A revision number would tell players that a secret had changed, and a rule may give one away.
+    if not canon.scope.public_only:
+        result["revision"] = canon.world.revision
+        result["rules"] = [
+            {key: str(rule[key]) for key in ("id", "description") if key in rule}
+            for rule in ontology.config.get("rules", ())
+        ]
+    return result
+
+
+def _relation_out(relation: Relation, facts: int) -> RelationOut:
+    out = RelationOut(name=relation.name, facts=facts)
+    if relation.inverse:
+        out["inverse"] = relation.inverse
+    if relation.symmetric:
+        out["symmetric"] = True
+    if relation.transitive:
+        out["transitive"] = True
+    return out

@@ -1,0 +1,1 @@
+"""Descent, succession and place."""

@@ -1,0 +1,16 @@
+from typing import Any
+
+from entities.audience import GM
+from entities.management.base import OPERATOR, LoreCommand
+from seed.demo import load_demo_worlds
+
+
+class Command(LoreCommand):
+    help = "Load the demo worlds."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for outcome in load_demo_worlds(OPERATOR):
+            world, totals = outcome.world, outcome.totals[GM]
+            self.stdout.write(
+                f"{world.name} ({world.id}): {totals.entities:,} entities, {totals.facts:,} facts."
+            )

@@ -1,0 +1,49 @@
+"""What sync remembers, so that the next one reads only what changed."""
+
+from django.db import models
+
+from entities.models import Setting
+
+
+class Root(models.Model):
+    """A folder or file that a world is synced from."""
+
+    world = models.ForeignKey(Setting, models.CASCADE, related_name="roots")
+    location = models.TextField()
+    # Set when the configuration came from `--config`, which then holds for later syncs too.
+    config_path = models.TextField(blank=True)
+    config_text = models.TextField(blank=True)
+    reader_version = models.IntegerField(default=0)
+    # Counts syncs, so that one can tell that another has overtaken it.
+    generation = models.IntegerField(default=0)
+
+    class Meta:
+        db_table = "root"
+
+    def __str__(self) -> str:
+        return self.location
+
+
+class SyncedFile(models.Model):
+    root = models.ForeignKey(Root, models.CASCADE, related_name="files")
+    source_key = models.CharField(max_length=32)
+    path = models.TextField()
+    size = models.BigIntegerField()
+    modified = models.BigIntegerField()
+    digest = models.CharField(max_length=32)
+    # A digest of how its entities can be referred to. While that stands, no other file needs relinking.
+    signature = models.CharField(max_length=32)
+    # These three hold one item a line: era hints, the names that it defines, and those that it uses.
+    hints = models.TextField(blank=True)
+    offers = models.TextField(blank=True)
+    wants = models.TextField(blank=True)
+    joins = models.BooleanField(default=False)
+    # Entity ids by draft key.
+    identities = models.JSONField(default=dict)
+    problems = models.JSONField(null=True)
+
+    class Meta:
+        db_table = "synced_file"
+
+    def __str__(self) -> str:
+        return self.path

@@ -1,0 +1,115 @@
+"""Which entity a name or link means, by Obsidian's rules."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from posixpath import dirname, join, normpath
+from typing import NamedTuple
+
+from entities import sql
+from entities.audience import PUBLIC
+from entities.models import Attribute
+from entities.naming import fold
+from entities.sql import Where
+from seed.reading import EntityDraft, Ref
+
+_SELECT = """SELECT a.folded, e.slug, e.type, s.path, a.kind, a.priority, a.visibility, e.visibility, s.key
+    FROM attribute a CROSS JOIN entity e CROSS JOIN source s"""
+
+
+class Candidate(NamedTuple):
+    id: str
+    type: str | None
+    path: str
+    is_alias: bool
+    # Whether the file is its own, and does not merely add to it.
+    own: bool
+    # A secret name of a public entity: using it in public would give the secret away.
+    is_secret_name: bool = False
+
+
+class Directory:
+    """The names of a world: those in the store, less those of the files being replaced, and the new ones."""
+
+    def __init__(self, world_pk: int, replaced_sources: Collection[str], *, load_all: bool) -> None:
+        self._world_pk = world_pk
+        self._replaced = replaced_sources
+        self._names: defaultdict[str, list[Candidate]] = defaultdict(list)
+        self._complete = load_all
+        self._loaded: set[str] = set()
+        if load_all:
+            self._load(Where())
+
+    def _load(self, where: Where) -> None:
+        where.add("a.world_id = %s AND a.kind IN ('name', 'alias') AND a.removed_in IS NULL", self._world_pk)
+        where.add("e.id = a.entity_id AND s.id = a.source_id")
+        for name, slug, kind, path, said, priority, shown, entity_shown, source in sql.select(_SELECT, where):
+            if source not in self._replaced:
+                own = priority != Attribute.Priority.ADDITION
+                secret = shown != PUBLIC and entity_shown == PUBLIC
+                self._names[name].append(Candidate(slug, kind, path, said == "alias", own, secret))
+
+    def add(self, entity_id: str, draft: EntityDraft, path: str) -> None:
+        entry = Candidate(entity_id, draft.type, path, is_alias=False, own=not draft.joins)
+        self._names[fold(draft.name)].append(entry)
+        for alias in draft.aliases:
+            secret = alias.visibility != PUBLIC and draft.visibility == PUBLIC
+            self._names[fold(alias.value)].append(entry._replace(is_alias=True, is_secret_name=secret))
+
+    def called(self, key: str) -> list[Candidate]:
+        if not self._complete and key not in self._loaded:
+            self._loaded.add(key)
+            self._load(Where().add("a.folded = %s", key))
+        return self._names.get(key, [])
+
+    def find(self, ref: Ref, from_path: str, types: Collection[str | None] = ()) -> list[Candidate]:
+        """The entities that fit best, one entry each. More than one means that the choice is open."""
+        found = self.called(key_of(ref))
+        if len(found) < 2:
+            return found
+        if ref.kind == "link" and "/" in ref.target:
+            found = _at_path(found, ref.target, from_path) or found
+        found = [entry for entry in found if not entry.is_alias] or found
+        if ref.kind == "link":
+            found = [entry for entry in found if entry.own] or found
+            found = [entry for entry in found if dirname(entry.path) == dirname(from_path)] or found
+        if types:
+            fitting = {entry.id for entry in found if entry.type in types}
+            found = [entry for entry in found if entry.id in fitting] or found
+        nearest = max(_nearness(entry.path, from_path) for entry in found)
+        found = [entry for entry in found if _nearness(entry.path, from_path) == nearest]
+        found.sort(key=lambda entry: (entry.is_secret_name, entry.path.count("/"), entry.path, entry.id))
+        best: dict[str, Candidate] = {}
+        for entry in found:
+            best.setdefault(entry.id, entry)
+        return list(best.values())
+
+
+def name_of(ref: Ref) -> str:
+    return ref.target.rstrip("/").rpartition("/")[2] if ref.kind == "link" else ref.target
+
+
+def key_of(ref: Ref) -> str:
+    return fold(name_of(ref))
+
+
+def _at_path(found: list[Candidate], target: str, from_path: str) -> list[Candidate]:
+    def stem(entry: Candidate) -> str:
+        return fold(entry.path.rpartition(".")[0])
+
+    absolute, relative = fold(target.lstrip("/")), fold(normpath(join(dirname(from_path), target)))
+    for wanted in (relative,) if target.startswith(".") else (absolute, relative):
+        if exact := [entry for entry in found if stem(entry) == wanted]:
+            return exact
+    # The vault's own root may lie above or below the folder that was ingested.
+    return [e for e in found if stem(e).endswith(f"/{absolute}") or absolute.endswith(f"/{stem(e)}")]
+
+
+def _nearness(path: str, from_path: str) -> int:
+    if path == from_path:
+        return 1000
+    shared = 0
+    for ours, theirs in zip(path.split("/")[:-1], from_path.split("/")[:-1], strict=False):
+        if ours != theirs:
+            break
+        shared += 1
+    return shared

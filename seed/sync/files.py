@@ -1,0 +1,145 @@
+"""A file on its way into a world, and the row that remembers it afterwards."""
+
+import json
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import NamedTuple
+
+from entities import sql
+from entities.naming import fold
+from entities.sql import Where
+from seed.formats import format_of
+from seed.reading import EntityDraft, Problem, Reading
+from seed.vault_config import VaultConfig
+from timeline import era_hints
+
+logger = logging.getLogger(__name__)
+
+
+class Known(NamedTuple):
+    """A file as the last sync left it."""
+
+    pk: int
+    source_key: str
+    path: str
+    size: int
+    modified: int
+    digest: str
+    root_pk: int
+
+
+class Remembered(NamedTuple):
+    signature: str
+    offers: set[str]
+    identities: dict[str, str]
+
+
+@dataclass(slots=True)
+class Incoming:
+    """A file that is to be linked, because it changed or because a name that it uses did."""
+
+    path: str
+    size: int
+    modified: int
+    digest: str
+    text: str
+    config: VaultConfig
+    known: Known | None = None
+    reading: Reading = field(default_factory=Reading)
+    source_key: str = ""
+    # Entity ids by draft key.
+    identities: dict[str, str] = field(default_factory=dict)
+    wants: set[str] = field(default_factory=set)
+
+    def parse(self) -> bool:
+        """Read the text. False if the reader failed, which must not stop other files."""
+        file_format = format_of(self.path)
+        assert file_format
+        try:
+            self.reading = file_format.read(self.path, self.text, self.config)
+        except Exception as error:
+            logger.error("a reader failed with %s", type(error).__name__)
+            advice = f"The reader failed on this file ({type(error).__name__}). Please report it."
+            self.reading = Reading(problems=[Problem(self.path, 1, "error", "Unreadable file", advice)])
+            return False
+        return True
+
+    def offers(self) -> set[str]:
+        return {name for draft in self.reading.entities for name in names_of(draft)}
+
+    def hints(self) -> set[str]:
+        dates = {date for fact in self.reading.facts for date in (fact.valid_from, fact.valid_until) if date}
+        return {hint for date in dates for hint in era_hints(date)}
+
+    def signature(self) -> str:
+        declared = [
+            (d.key, d.name, d.id, d.type, d.visibility, d.joins, [(a.value, a.visibility) for a in d.aliases])
+            for d in self.reading.entities
+        ]
+        return digest_of(repr((self.path, declared)).encode())
+
+
+def names_of(draft: EntityDraft) -> list[str]:
+    names = [draft.name, *(alias.value for alias in draft.aliases), *([draft.id] if draft.id else [])]
+    return [fold(name) for name in names]
+
+
+def digest_of(data: bytes) -> str:
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+def lines_of(text: str) -> set[str]:
+    return set(text.split("\n")) if text else set()
+
+
+def known_files(where: Where) -> list[Known]:
+    query = "SELECT id, source_key, path, size, modified, digest, root_id FROM synced_file"
+    return list(map(Known._make, sql.select(query, where)))
+
+
+def in_world(world_pk: int) -> Where:
+    return Where().add("root_id IN (SELECT id FROM root WHERE world_id = %s)", world_pk)
+
+
+def remembered(files: Collection[Known]) -> dict[int, Remembered]:
+    where = Where().among("id", [file.pk for file in files])
+    found = sql.select("SELECT id, signature, offers, identities FROM synced_file", where) if files else []
+    return {
+        pk: Remembered(signature, lines_of(offers), json.loads(ids)) for pk, signature, offers, ids in found
+    }
+
+
+def stored_texts(world_pk: int, files: Collection[Known]) -> dict[str, str]:
+    """What these files held when they were last read, by source key."""
+    where = Where().add("world_id = %s", world_pk).among("key", [file.source_key for file in files])
+    return dict(sql.select("SELECT key, text FROM source", where)) if files else {}
+
+
+def forget(files: Collection[Known]) -> None:
+    if files:
+        where = Where().among("id", [file.pk for file in files])
+        sql.execute(f"DELETE FROM synced_file WHERE {where}", where.params)
+
+
+def remember(root_pk: int | None, files: Sequence[Incoming]) -> None:
+    """Keep these files, each under the root that it had, or else under this one."""
+    forget([file.known for file in files if file.known])
+    sql.insert(
+        "synced_file",
+        "root_id source_key path size modified digest signature hints offers wants joins identities problems".split(),  # noqa: SIM905
+        [
+            (
+                *(file.known.root_pk if file.known else root_pk, file.source_key, file.path),
+                *(file.size, file.modified, file.digest, file.signature()),
+                *("\n".join(sorted(part)) for part in (file.hints(), file.offers(), file.wants)),
+                any(draft.joins for draft in file.reading.entities),
+                json.dumps(file.identities),
+                json.dumps([problem[1:] for problem in file.reading.problems])
+                if file.reading.problems
+                else None,
+            )
+            for file in files
+        ],
+    )

@@ -1,0 +1,149 @@
+"""Giving each entity in a file its id, and keeping that id from one sync to the next."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+
+from entities import sql
+from entities.audience import PUBLIC
+from entities.models import Attribute
+from entities.naming import MAX_SLUG_LENGTH, fold, slugify
+from entities.ontology import DEFAULT_TYPE
+from seed.reading import EntityDraft, Problem, Ref
+from seed.sync.directory import Directory
+from seed.sync.files import Incoming, Remembered
+
+
+class Identities:
+    def __init__(self, world_pk: int, replaced_sources: Collection[str], directory: Directory) -> None:
+        self._world_pk = world_pk
+        self._replaced = replaced_sources
+        self._directory = directory
+        # The path of the file that each id belongs to, for the ids given out in this sync.
+        self._claimed: dict[str, str] = {}
+        self._stubs: dict[str, str] = {}
+        self._next_number: Counter[str] = Counter()
+
+    def assign(self, files: Sequence[Incoming], before: Mapping[int, Remembered]) -> None:
+        """Fill in each file's `identities`, and enter its names in the directory."""
+        drafts = [
+            (file, draft, before[file.known.pk].identities.get(draft.key) if file.known else None)
+            for file in files
+            for draft in file.reading.entities
+        ]
+        own = [entry for entry in drafts if not entry[1].joins]
+        # An id stays with the entity that had it, before any newcomer may ask for it.
+        for file, draft, earlier in own:
+            if earlier and earlier not in self._claimed and _stated_id(draft) in (None, earlier):
+                self._claim(file, draft, earlier)
+        for file, draft, earlier in own:
+            if draft.key not in file.identities and (stated := _stated_id(draft)):
+                self._claim_stated(file, draft, stated, earlier)
+
+        # Public entities choose first, so that no id hints at a secret namesake.
+        new = [(file, draft) for file, draft, _ in own if draft.key not in file.identities]
+        namesakes = Counter((fold(draft.name), draft.visibility) for _, draft in new)
+        for file, draft in sorted(new, key=lambda entry: entry[1].visibility != PUBLIC):
+            qualifier = (
+                draft.type or DEFAULT_TYPE if namesakes[fold(draft.name), draft.visibility] > 1 else ""
+            )
+            self._claim(file, draft, self._vacant(draft.name) or self._new_id(draft.name, qualifier))
+        for file, draft, earlier in drafts:
+            if draft.joins:
+                self._join(file, draft, earlier)
+
+    def stub(self, name: str) -> str:
+        """The id for a name that no file describes."""
+        key = fold(name)
+        if key not in self._stubs:
+            self._stubs[key] = self._stored_stub(key) or self._vacant(name) or self._new_id(name)
+            self._claimed[self._stubs[key]] = ""
+        return self._stubs[key]
+
+    def _claim(self, file: Incoming, draft: EntityDraft, entity_id: str) -> None:
+        self._claimed.setdefault(entity_id, file.path)
+        file.identities[draft.key] = entity_id
+        self._directory.add(entity_id, draft, file.path)
+
+    def _claim_stated(self, file: Incoming, draft: EntityDraft, stated: str, earlier: str | None) -> None:
+        if holder := self._claimed.get(stated) or self._owners.get(stated):
+            advice = f"{holder} already has the id '{stated}', so this one has another. Change one of them."
+            file.reading.problems.append(Problem(file.path, draft.line, "warning", "Id used twice", advice))
+            if earlier and earlier not in self._claimed:
+                self._claim(file, draft, earlier)
+        else:
+            self._claim(file, draft, stated)
+
+    def _join(self, file: Incoming, draft: EntityDraft, earlier: str | None) -> None:
+        """Add to the entity of this id or name, or else start one."""
+        file.wants.add(fold(draft.name))
+        if stated := _stated_id(draft):
+            self._claim(file, draft, stated)
+            return
+        found = self._directory.find(Ref(draft.name), file.path, [draft.type] if draft.type else ())
+        found = [entry for entry in found if not entry.is_secret_name or draft.visibility != PUBLIC]
+        if len(found) > 1:
+            ids = " or ".join(entry.id for entry in found[:5])
+            advice = f"'{draft.name}' could be {ids}; the first was taken. Give an `id` to choose."
+            file.reading.problems.append(Problem(file.path, draft.line, "warning", "Ambiguous name", advice))
+        if found:
+            self._claim(file, draft, found[0].id)
+        elif earlier and earlier not in self._claimed and earlier not in self._owners:
+            self._claim(file, draft, earlier)
+        else:
+            self._claim(file, draft, self._vacant(draft.name) or self._new_id(draft.name))
+
+    def _vacant(self, name: str) -> str | None:
+        """An entity of this name that is no file's own: a stub, or one whose note has gone."""
+        same = self._stored.get(fold(name), ())
+        return next((slug for slug in same if slug not in self._claimed and slug not in self._owners), None)
+
+    def _stored_stub(self, key: str) -> str | None:
+        # One small query, so that an edit to a note need not load every entity.
+        if "_stored" in self.__dict__:
+            return None
+        query = "SELECT slug FROM entity WHERE world_id = %s AND folded = %s AND stub ORDER BY slug"
+        return next((s for (s,) in sql.rows(query, [self._world_pk, key]) if s not in self._claimed), None)
+
+    def _new_id(self, name: str, qualifier: str = "") -> str:
+        base = "-".join(filter(None, (slugify(name) or "entity", slugify(qualifier))))
+        entity_id = base
+        while entity_id in self._claimed or entity_id in self._used:
+            self._next_number[base] += 1
+            entity_id = f"{base}-{self._next_number[base] + 1}"
+        return entity_id
+
+    @cached_property
+    def _stored(self) -> dict[str, list[str]]:
+        """The ids of all the world's entities, past ones too, by name."""
+        by_name: defaultdict[str, list[str]] = defaultdict(list)
+        query = "SELECT folded, slug FROM entity WHERE world_id = %s ORDER BY folded, slug"
+        for name, slug in sql.rows(query, [self._world_pk]):
+            by_name[name].append(slug)
+        return by_name
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return {slug for slugs in self._stored.values() for slug in slugs}
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        """The path of each entity's own source, for the sources that stay as they are."""
+        found = sql.rows(
+            """SELECT e.slug, s.path, s.key FROM attribute a CROSS JOIN entity e CROSS JOIN source s
+            WHERE e.id = a.entity_id AND s.id = a.source_id AND a.world_id = %s AND a.kind = 'name'
+            AND a.priority = %s AND a.removed_in IS NULL""",
+            [self._world_pk, Attribute.Priority.OWN.value],
+        )
+        return {slug: path for slug, path, key in found if key not in self._replaced}
+
+
+def _stated_id(draft: EntityDraft) -> str | None:
+    """The `id` field as written, unless it could not stand in a link or a URL."""
+    stated = (draft.id or "").strip()
+    if (
+        stated.replace("-", "").replace("_", "").replace(".", "").isalnum()
+        and len(stated) <= 2 * MAX_SLUG_LENGTH
+    ):
+        return stated
+    return slugify(stated) or None

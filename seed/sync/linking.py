@@ -1,0 +1,155 @@
+"""Turning what a file says about names into a statement about entities."""
+
+from entities.audience import GM, PUBLIC
+from entities.links import replace_links, write_link
+from entities.models import Attribute
+from entities.ontology import DEFAULT_TYPE, MENTIONS
+from entities.worlds import World
+from entities.writing import SaidAttribute, SaidFact, SaidPassage, Statement
+from seed.reading import EntityDraft, FactDraft, Problem, Ref, Severity
+from seed.sync.directory import Candidate, Directory, key_of, name_of
+from seed.sync.files import Incoming
+from seed.sync.identities import Identities
+
+NO_NOTE = "Name with no note"
+DEAD_LINK = "Link to no note"
+_OWN, _ADDITION = Attribute.Priority.OWN.value, Attribute.Priority.ADDITION.value
+
+
+class Linker:
+    """Links one file. It adds to the file's `wants` and to its reading's problems."""
+
+    def __init__(self, file: Incoming, world: World, directory: Directory, identities: Identities) -> None:
+        self._file = file
+        self._world = world
+        self._directory = directory
+        self._identities = identities
+        self._statement = Statement(file.source_key, file.path, file.text)
+        drafts = file.reading.entities
+        self._local = {
+            d.key: Candidate(file.identities[d.key], d.type, file.path, False, True) for d in drafts
+        }
+        # A note decides for itself; in any other file, what stands in a secret place is secret.
+        is_note = len(drafts) == 1 and not drafts[0].key
+        self._all_secret = drafts[0].visibility != PUBLIC if is_note else file.config.is_secret(file.path)
+        self._reported: set[tuple[str, str]] = set()
+
+    def statement(self) -> Statement:
+        for draft in self._file.reading.entities:
+            self._describe(draft)
+        for fact in self._file.reading.facts:
+            self._state(fact)
+        return self._statement
+
+    def _describe(self, draft: EntityDraft) -> None:
+        entity = self._local[draft.key].id
+        secret = self._all_secret or draft.visibility != PUBLIC
+        # Marking one entry as secret hides the entity itself, whichever file describes it.
+        priority = _ADDITION if draft.joins and (self._all_secret or not secret) else _OWN
+        shown = GM if secret else PUBLIC
+        add = self._statement.attributes.append
+        add(SaidAttribute(entity, "name", draft.name, shown, draft.line, priority))
+        if draft.type:
+            add(SaidAttribute(entity, "type", draft.type, shown, draft.line, priority))
+        parts = (
+            ("alias", draft.aliases),
+            ("tag", draft.tags),
+            ("summary", draft.summaries),
+            ("property", draft.properties),
+        )
+        for kind, values in parts:
+            for value, line, visibility, key, listed in values:
+                linked = replace_links(value, self._link)
+                add(
+                    SaidAttribute(
+                        entity, kind, linked, GM if secret else visibility, line, priority, key, listed
+                    )
+                )
+        self._statement.passages += [
+            SaidPassage(
+                entity,
+                replace_links(text, self._link),
+                replace_links(heading, self._link),
+                GM if secret else visibility,
+                line,
+            )
+            for text, line, heading, visibility in draft.passages
+        ]
+
+    def _link(self, target: str, label: str) -> str:
+        ref = Ref(target, "link")
+        found = self._find(ref)
+        label = label or name_of(ref)
+        return write_link(found[0].id, label) if found and not found[0].is_secret_name else label
+
+    def _find(self, ref: Ref, types: tuple[str, ...] = ()) -> list[Candidate]:
+        if ref.kind == "local":
+            return [self._local[ref.target]]
+        self._file.wants.add(key_of(ref))
+        return self._directory.find(ref, self._file.path, types)
+
+    def _state(self, fact: FactDraft) -> None:
+        relation = self._world.ontology.relation(fact.relation)
+        subject = self._end(fact, fact.subject, relation.subject_types)
+        target = self._end(fact, fact.object, relation.object_types) if fact.object else None
+        if subject is None or (fact.object and target is None):
+            return
+        if target and (fact.inferred or fact.relation == MENTIONS):
+            if target.id == subject.id or (fact.inferred and not self._plausible(fact, subject, target)):
+                return
+        secret = self._all_secret or subject.is_secret_name or bool(target and target.is_secret_name)
+        if fact.valid_from or fact.valid_until:
+            self._check_dates(fact)
+        self._statement.facts.append(
+            SaidFact(
+                subject.id,
+                fact.relation,
+                target.id if target else None,
+                fact.value,
+                fact.valid_from,
+                fact.valid_until,
+                fact.qualifiers,
+                fact.confidence,
+                fact.inferred,
+                GM if secret else fact.visibility,
+                fact.line,
+            )
+        )
+
+    def _plausible(self, fact: FactDraft, subject: Candidate, target: Candidate) -> bool:
+        """Whether the ends have types that the relation allows. An untyped note may be anything."""
+        relation = self._world.ontology.relation(fact.relation)
+        ends = (subject.type, relation.subject_types), (target.type, relation.object_types)
+        return all(kind in (None, DEFAULT_TYPE) or not allowed or kind in allowed for kind, allowed in ends)
+
+    def _end(self, fact: FactDraft, ref: Ref, types: tuple[str, ...]) -> Candidate | None:
+        found = self._find(ref, types)
+        if len(found) == 1:
+            return found[0]
+        name = name_of(ref).strip()
+        if found:
+            paths = " or ".join(entry.path for entry in found[:5])
+            advice = f"'{name}' could be {paths}; the first was taken. Link it by its path to choose."
+            self._report(fact.line, "warning", "Ambiguous name", advice)
+            return found[0]
+        if not name:
+            return None
+        if fact.relation == MENTIONS or fact.inferred:
+            self._report(fact.line, "info", DEAD_LINK, f"[[{ref.target}]] leads to no note.")
+            return None
+        self._report(fact.line, "info", NO_NOTE, f"'{name}' has no note or alias, so it is a stub.")
+        entity_id = self._identities.stub(name)
+        self._statement.stubs[entity_id] = name
+        return Candidate(entity_id, None, "", False, False)
+
+    def _check_dates(self, fact: FactDraft) -> None:
+        window = self._world.calendar.window(fact.valid_from, fact.valid_until)
+        for date, line in ((window.start, fact.line), (window.end, fact.until_line or fact.line)):
+            if date and date.problem:
+                self._report(line, "warning", str(date.cause or "Unreadable date"), date.problem)
+
+    def _report(self, line: int, severity: Severity, cause: str, message: str) -> None:
+        mark = (message, str(line) if severity != "info" else "")
+        if mark not in self._reported:
+            self._reported.add(mark)
+            self._file.reading.problems.append(Problem(self._file.path, line, severity, cause, message))

@@ -1,0 +1,74 @@
+"""What a sync tells its caller, on the way and at the end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from entities.audience import GM, PLAYER, Audience
+from entities.canon import open_canon
+from entities.queries.census import Census, census
+from entities.worlds import World
+from seed.models import SyncedFile
+from seed.reading import Problem
+
+# Called with the stage's name, and how many of its files are done out of how many.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass
+
+
+@dataclass
+class Outcome:
+    """Totals and stored problems are fetched when first asked for, which a watcher need not do."""
+
+    world: World
+    root_pk: int | None
+    changed: bool
+    # The paths that were read anew, and those that are gone.
+    read: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    # Problems that are not kept with a file, such as one that could not be opened.
+    passing_problems: list[Problem] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    dry_run: bool = False
+
+    @cached_property
+    def totals(self) -> dict[Audience, Census]:
+        return {audience: census(open_canon(self.world, audience)) for audience in (GM, PLAYER)}
+
+    @cached_property
+    def files(self) -> int:
+        return SyncedFile.objects.filter(root__world=self.world.pk).count()
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return self.problems_in(None)
+
+    def problems_in(self, paths: list[str] | None) -> list[Problem]:
+        files = SyncedFile.objects.filter(root=self.root_pk or 0, problems__isnull=False)
+        chosen = set(paths or ())
+        stored = [
+            Problem(path, *problem)
+            for path, problems in files.values_list("path", "problems")
+            if paths is None or path in chosen
+            for problem in problems
+        ]
+        return sorted([*self.passing_problems, *stored])
+
+    def keep(self) -> None:
+        """Fetch everything now, before a dry run's changes are undone."""
+        _ = self.totals, self.files, self.problems
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "world_id": self.world.id,
+            "revision": self.world.revision - (self.dry_run and self.changed),
+            "files": self.files,
+            "entities": self.totals[GM].entities,
+            "facts": self.totals[GM].facts,
+            "changed": self.changed,
+            "problems": [problem._asdict() for problem in self.problems],
+        }

@@ -1,0 +1,144 @@
+"""The part of a sync that runs inside its revision."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from entities import sql
+from entities.sql import Where
+from entities.writing import Revision
+from seed.models import Root
+from seed.reading import Reading
+from seed.sync import files
+from seed.sync.directory import Directory
+from seed.sync.files import Incoming, Known, Remembered
+from seed.sync.identities import Identities
+from seed.sync.linking import Linker
+from seed.sync.moves import match_moves
+from seed.sync.outcome import Progress
+from seed.sync.roots import merged_settings, parse_config
+from seed.sync.scanning import Scan
+from seed.vault_config import VaultConfig
+from timeline import infer_calendar
+
+_BATCH_SIZE = 1000
+# With more references than this to resolve, one query for all names beats a query for each.
+_MANY_REFERENCES = 500
+
+
+class Publication:
+    """Writes what a scan found, with every other file that must be linked again because of it."""
+
+    def __init__(self, revision: Revision, scan: Scan, progress: Progress) -> None:
+        self._revision = revision
+        self._world_pk = revision.world.pk
+        self._scan = scan
+        self._progress = progress
+        roots = Root.objects.filter(world=self._world_pk).order_by("pk").values_list("pk", "config_text")
+        self._configs: dict[int, VaultConfig] = {pk: parse_config(text) for pk, text in roots}
+        self._files = list(scan.changed)
+
+    def publish(self, root_pk: int, *, default_name: str, reread: bool, dropped: bool = False) -> None:
+        """`reread` takes in the root's unchanged files too; `dropped` means that the root is being removed."""
+        scan = self._scan
+        sql.execute_many("UPDATE synced_file SET size = %s, modified = %s WHERE id = %s", scan.touched)
+        if not (scan.changed or scan.gone or reread):
+            return
+        match_moves(self._world_pk, scan)
+        if dropped:
+            del self._configs[root_pk]
+        if reread:
+            self._take_in(files.known_files(Where().add("root_id = %s", root_pk)))
+        if self._configure(default_name):
+            self._take_in(files.known_files(files.in_world(self._world_pk)))
+        else:
+            self._take_in_dependents()
+        self._write(root_pk)
+
+    def _known(self) -> list[Known]:
+        return [*(file.known for file in self._files if file.known), *self._scan.gone]
+
+    def _take_in(self, known: Collection[Known]) -> None:
+        """Read files again from their stored text; their root may be far away."""
+        taken = {file.pk for file in self._known()}
+        known = [file for file in known if file.pk not in taken]
+        texts = files.stored_texts(self._world_pk, known)
+        for done, old in enumerate(known):
+            self._progress("Reading again", done, len(known))
+            config = self._configs[old.root_pk]
+            file = Incoming(old.path, old.size, old.modified, old.digest, texts[old.source_key], config, old)
+            file.parse()
+            self._files.append(file)
+
+    def _configure(self, default_name: str) -> bool:
+        """Give the world its settings. True if that changes how any file may read."""
+        others = Where().among("id", [file.pk for file in self._known()] or [0])
+        where = files.in_world(self._world_pk).add(f"NOT ({others})", *others.params)
+        hints = {
+            hint
+            for (text,) in sql.select("SELECT DISTINCT hints FROM synced_file", where)
+            for hint in files.lines_of(text)
+        }
+        hints.update(*(file.hints() for file in self._files))
+        name, calendar, ontology = merged_settings(list(self._configs.values()))
+        revision = self._revision
+        name = name or (default_name if revision.ledger.number == 1 else revision.world.name)
+        revision.configure(name=name, calendar=infer_calendar(calendar, sorted(hints)), ontology=ontology)
+        return bool(revision.settings_before.keys() - {"name"})
+
+    def _take_in_dependents(self) -> None:
+        """Take in each file that uses a name which now means something else."""
+        before = files.remembered(self._known())
+        names: set[str] = set().union(*(before[old.pk].offers for old in self._scan.gone))
+        for file in self._files:
+            old = before[file.known.pk] if file.known else None
+            if old is None or old.signature != file.signature():
+                names |= file.offers() | (old.offers if old else set())
+        if not names:
+            return
+        waiting = sql.select(
+            "SELECT id, wants, joins, offers FROM synced_file", files.in_world(self._world_pk)
+        )
+        dependents = []
+        while names:
+            hit = {row[0]: row for row in waiting if not names.isdisjoint(row[1].split("\n"))}
+            waiting = [row for row in waiting if row[0] not in hit]
+            dependents += hit
+            # A file that adds to other entities may now add to different ones, and its own names go along.
+            names = set().union(*(files.lines_of(offers) for _, _, joins, offers in hit.values() if joins))
+        if dependents:
+            self._take_in(files.known_files(Where().among("id", dependents)))
+
+    def _write(self, root_pk: int) -> None:
+        incoming = sorted(self._files, key=lambda file: file.path)
+        self._give_source_keys(incoming)
+        before: Mapping[int, Remembered] = files.remembered(self._known())
+        replaced = {file.source_key for file in incoming} | {old.source_key for old in self._scan.gone}
+        references = sum(len(file.reading.facts) + len(file.reading.entities) for file in incoming)
+        directory = Directory(self._world_pk, replaced, load_all=references > _MANY_REFERENCES)
+        identities = Identities(self._world_pk, replaced, directory)
+        identities.assign(incoming, before)
+
+        self._revision.withdraw([old.source_key for old in self._scan.gone])
+        files.forget(self._scan.gone)
+        world = self._revision.world
+        for start in range(0, len(incoming), _BATCH_SIZE):
+            self._progress("Writing", start, len(incoming))
+            batch = incoming[start : start + _BATCH_SIZE]
+            self._revision.restate([Linker(file, world, directory, identities).statement() for file in batch])
+            files.remember(root_pk, batch)
+            for file in batch:
+                file.text, file.reading, file.wants = "", Reading(), set()
+
+    def _give_source_keys(self, incoming: Sequence[Incoming]) -> None:
+        """A new file's key comes from its path, so that the same vault gives the same fact ids anywhere."""
+        used: set[str] = set()
+        if not all(file.known for file in incoming):
+            used = {
+                key
+                for (key,) in sql.select("SELECT source_key FROM synced_file", files.in_world(self._world_pk))
+            }
+        for file in incoming:
+            key = file.known.source_key if file.known else files.digest_of(file.path.encode())
+            while not file.known and key in used:
+                key = files.digest_of(key.encode())
+            file.source_key = key
+            used.add(key)

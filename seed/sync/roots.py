@@ -1,0 +1,116 @@
+"""Which world a tree goes into, which of its roots it is, and how it is configured."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from entities.errors import Invalid, NotFound
+from entities.models import Setting
+from entities.naming import fold
+from entities.worlds import world_id_for
+from seed.config import ConfigError, load_config
+from seed.decoding import Undecodable, decode
+from seed.models import Root
+from seed.trees import Tree
+from seed.vault_config import VaultConfig
+
+
+class RootConfig(NamedTuple):
+    # Empty unless it came from `--config`.
+    path: str
+    text: str
+    config: VaultConfig
+
+
+@lru_cache(maxsize=32)
+def parse_config(text: str, filename: str = "lore.yaml") -> VaultConfig:
+    try:
+        return load_config(text, filename)
+    except ConfigError as error:
+        raise Invalid(f"{error}\nNothing was changed.") from error
+
+
+def read_config(tree: Tree, given: Path | None, root: Root | None) -> RootConfig:
+    """`--config`, else the one that this root was given before, else the tree's own."""
+    remembered = Path(root.config_path) if root and root.config_path else None
+    file = given.expanduser().resolve() if given else remembered
+    if file and not file.is_file():
+        if given or not tree.config():
+            raise NotFound(
+                f"There is no configuration at {file}. Name one with --config. Nothing was changed."
+            )
+        file = None
+    name, data = (str(file), file.read_bytes()) if file else tree.config() or ("lore.yaml", b"")
+    try:
+        text = decode(data)
+    except Undecodable as error:
+        raise Invalid(f"{name}:1: {error}\nNothing was changed.") from error
+    return RootConfig(str(file or ""), text, parse_config(text, name))
+
+
+def root_holding(location: str, world_id: str | None) -> Root | None:
+    """The root that is at this location, or else a folder around it, in this world or in just one."""
+    roots = Root.objects.select_related("world")
+    roots = roots.filter(world__slug=world_id) if world_id else roots.filter(world__is_demo=False)
+    around = [root for root in roots if Path(location).is_relative_to(root.location)]
+    nearest = [root for root in around if len(root.location) == max(len(r.location) for r in around)]
+    return nearest[0] if len(nearest) == 1 else None
+
+
+def named_world(name: str) -> str:
+    """The id of the world that is called this, whether or not it exists."""
+    world_id = world_id_for(name)
+    worlds = dict(Setting.objects.filter(is_demo=False).values_list("slug", "name"))
+    alike = [slug for slug, title in worlds.items() if fold(title) == fold(name)]
+    return alike[0] if world_id not in worlds and len(alike) == 1 else world_id
+
+
+def check_not_mixed(world_id: str, *, is_demo: bool) -> None:
+    if Setting.objects.filter(slug=world_id, is_demo=not is_demo).exists():
+        raise Invalid(
+            f"The demo needs the id {world_id}, which a world of yours has. Set LORE_HOME to another folder for it."
+            if is_demo
+            else f"{world_id} is a demo world, and your notes would be mixed into it. Name another with --world."
+        )
+
+
+def moved_root(world_id: str, tree: Tree, paths: Collection[str]) -> Root | None:
+    """The root that this tree is, though it was last seen elsewhere."""
+    roots = list(Root.objects.filter(world__slug=world_id).select_related("world").order_by("pk"))
+    inside = [root for root in roots if Path(root.location).is_relative_to(tree.location)]
+    if len(inside) > 1:
+        listed = " and ".join(root.location for root in inside)
+        raise Invalid(
+            f"{tree.location} holds the roots {listed}. Drop all but one with `lore ingest PATH --remove`."
+        )
+    if inside or (roots and roots[0].world.is_demo):
+        return (inside or roots)[0]
+    for root in roots:
+        known = set(root.files.values_list("path", flat=True))
+        shared = len(known.intersection(paths))
+        if Path(root.location).exists():
+            # A copy would double every entity, so a near twin is taken for the same vault.
+            if shared >= max(3, 0.8 * len(known), 0.8 * len(paths)):
+                return root
+        elif Path(root.location).is_absolute() and shared and shared >= 0.5 * min(len(known), len(paths)):
+            return root
+    return None
+
+
+def merged_settings(configs: list[VaultConfig]) -> tuple[str | None, dict[str, Any] | None, dict[str, Any]]:
+    """The name, calendar and ontology that a world's roots give it together, oldest root first."""
+    name = next((config.name for config in configs if config.name), None)
+    calendars = [config.calendar_config for config in configs if config.calendar_config]
+    if any(calendar != calendars[0] for calendar in calendars):
+        raise Invalid(
+            "Two roots of this world give different calendars. Keep `calendar` in one lore.yaml only."
+        )
+    ontology: dict[str, Any] = {}
+    for config in configs:
+        for key, part in config.ontology_config.items():
+            if isinstance(part, dict):
+                ontology[key] = ontology.get(key, {}) | part
+            else:
+                ontology[key] = [*ontology.get(key, []), *(i for i in part if i not in ontology.get(key, []))]
+    return name, calendars[0] if calendars else None, ontology

@@ -1,0 +1,170 @@
+"""A sync from start to end: scan with no lock held, then publish in one transaction."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.db import transaction
+
+from entities.access import Caller
+from entities.errors import Invalid, NotFound
+from entities.sql import Where
+from entities.worlds import world_id_for
+from entities.writing import revise
+from seed.formats import FORMATS, READER_VERSION
+from seed.models import Root
+from seed.sync import roots
+from seed.sync.files import known_files
+from seed.sync.outcome import Outcome, Progress, no_progress
+from seed.sync.publishing import Publication
+from seed.sync.scanning import Scan, scan
+from seed.trees import Tree, open_tree, storable
+
+
+class _Overtaken(Exception):
+    """Another sync of the same world was published while this one scanned."""
+
+
+def sync(
+    path: Path,
+    *,
+    caller: Caller,
+    world: str | None = None,
+    config_file: Path | None = None,
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> Outcome:
+    """Make a world say what the folder or file at `path` says. The world is created if need be."""
+    tree = open_tree(path)
+    world_id = roots.named_world(world) if world else None
+    root = roots.root_holding(tree.location, world_id)
+    remarks = []
+    if root and root.location != tree.location:
+        remarks.append(f"{tree.location} lies in the root {root.location}, so all of that was synced.")
+        tree = open_tree(Path(root.location))
+    if world_id is None:
+        world_id = (
+            root.world.slug
+            if root
+            else world_id_for(roots.read_config(tree, config_file, None).config.name or tree.name)
+        )
+    outcome = sync_tree(
+        tree, world_id, caller=caller, config_file=config_file, dry_run=dry_run, progress=progress
+    )
+    outcome.remarks += remarks
+    return outcome
+
+
+def sync_tree(
+    tree: Tree,
+    world_id: str,
+    *,
+    caller: Caller,
+    config_file: Path | None = None,
+    is_demo: bool = False,
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> Outcome:
+    roots.check_not_mixed(world_id, is_demo=is_demo)
+    with _without_cycle_collection():
+        while True:
+            try:
+                return _attempt(tree, world_id, caller, config_file, is_demo, dry_run, progress)
+            except _Overtaken:
+                continue
+
+
+def _attempt(
+    tree: Tree,
+    world_id: str,
+    caller: Caller,
+    config_file: Path | None,
+    is_demo: bool,
+    dry_run: bool,
+    progress: Progress,
+) -> Outcome:
+    generations = _generations(world_id)
+    root = Root.objects.filter(world__slug=world_id, location=tree.location).first()
+    config = roots.read_config(tree, config_file, root)
+    listing = tree.listing(config.config)
+    if not listing.entries:
+        raise Invalid(_why_empty(tree, root))
+    remarks = []
+    if root is None and (root := roots.moved_root(world_id, tree, listing.entries)):
+        remarks += [] if is_demo else [f"This is taken to be the vault that was at {root.location}."]
+        config = roots.read_config(tree, config_file, root)
+        listing = tree.listing(config.config)
+    elif root is None and generations:
+        remarks.append(f"This is a further root of the world {world_id}. Use --world to keep it apart.")
+    found = scan(tree, listing, root.pk if root else None, config.config, progress)
+
+    with transaction.atomic():
+        with revise(world_id, caller=caller, action="ingest", create=True, is_demo=is_demo) as revision:
+            if _generations(world_id) != generations:
+                raise _Overtaken
+            root = root or Root(world=revision.setting)
+            reread = (root.config_text, root.reader_version) != (config.text, READER_VERSION)
+            root.location, root.config_path, root.config_text = tree.location, config.path, config.text
+            root.reader_version = READER_VERSION
+            root.generation += 1
+            root.save()
+            Publication(revision, found, progress).publish(root.pk, default_name=tree.name, reread=reread)
+        read, removed = [file.path for file in found.changed], [file.path for file in found.gone]
+        outcome = Outcome(
+            revision.world, root.pk, revision.changed, read, removed, found.problems, remarks, dry_run
+        )
+        if dry_run:
+            outcome.keep()
+            transaction.set_rollback(True)
+    return outcome
+
+
+def _generations(world_id: str) -> dict[int, int]:
+    return dict(Root.objects.filter(world__slug=world_id).values_list("pk", "generation"))
+
+
+def _why_empty(tree: Tree, root: Root | None) -> str:
+    if root:
+        return (
+            f"{tree.location} is suddenly empty, so nothing was changed. If you mean to drop all that it said, "
+            "run `lore ingest PATH --remove`."
+        )
+    return f"{tree.location} holds no file that can be read ({', '.join(FORMATS)}). Nothing was changed."
+
+
+def remove_root(path: Path, *, caller: Caller, world: str | None = None, dry_run: bool = False) -> Outcome:
+    """Take all that one root said out of canon. The folder need not exist any more."""
+    location = storable(str(path.expanduser().resolve()))
+    root = roots.root_holding(location, roots.named_world(world) if world else None)
+    if root is None or root.location != location:
+        listed = "; ".join(
+            f"{r.location} (--world {r.world.slug})" for r in Root.objects.filter(world__is_demo=False)
+        )
+        raise NotFound(f"{location} is not the root of exactly one world. Roots: {listed or 'none'}.")
+    with transaction.atomic():
+        with revise(root.world.slug, caller=caller, action="remove_root") as revision:
+            found = Scan(gone=known_files(Where().add("root_id = %s", root.pk)))
+            Publication(revision, found, no_progress).publish(
+                root.pk, default_name="", reread=True, dropped=True
+            )
+            root.delete()
+        outcome = Outcome(
+            revision.world, None, revision.changed, [], [f.path for f in found.gone], dry_run=dry_run
+        )
+        if dry_run:
+            outcome.keep()
+            transaction.set_rollback(True)
+    return outcome
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A large sync makes millions of small objects and no cycles; looking for some would take a third of it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,112 @@
+"""Keeping a world in step with its vault while the author writes."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
+
+from entities.access import Caller
+from entities.errors import LoreError
+from entities.store import explain_store_error
+from seed.report import full_report, headline, inert, problem_lines, progress_bar
+from seed.sync import sync
+
+_WATCHER = Caller("operator", "watch")
+_QUIET_MS = 500
+# Network drives and containers may send no events, and a failed sync must be tried again.
+_LOOK_ANYWAY_MS = 30_000
+
+
+def _say(text: str) -> None:
+    # Standard output may be carrying MCP.
+    print(inert(text), file=sys.stderr, flush=True)
+
+
+@dataclass
+class Watcher:
+    path: Path
+    world_id: str
+    config_file: Path | None = None
+    _last_error: str = ""
+
+    def follow(self, stop: threading.Event) -> None:
+        from watchfiles import watch
+
+        while not stop.is_set():
+            # An editor saves a file by replacing it, so for one file it is the folder that is watched.
+            folder = self.path.expanduser().resolve()
+            recursive = folder.is_dir()
+            watched = [
+                folder if recursive else folder.parent,
+                *([self.config_file] if self.config_file else []),
+            ]
+            try:
+                changes = watch(
+                    *watched,
+                    watch_filter=lambda _, changed: (
+                        ".obsidian" not in changed and ".git" not in Path(changed).parts
+                    ),
+                    recursive=recursive,
+                    debounce=_QUIET_MS,
+                    stop_event=stop,
+                    rust_timeout=1000,
+                    yield_on_timeout=True,
+                    raise_interrupt=False,
+                    ignore_permission_denied=True,
+                )
+                # The first look catches what was saved before the watch began.
+                idle_ms = _LOOK_ANYWAY_MS
+                for change in changes:
+                    idle_ms += 1000
+                    if change or idle_ms >= _LOOK_ANYWAY_MS:
+                        idle_ms = 0
+                        self._sync()
+                    if not folder.exists():
+                        break
+            except (OSError, RuntimeError):
+                # The folder is away, or the system will not watch it. Looking often does as well.
+                self._sync()
+                stop.wait(2)
+
+    def _sync(self) -> None:
+        error = ""
+        try:
+            outcome = sync(self.path, caller=_WATCHER, world=self.world_id, config_file=self.config_file)
+            problems = outcome.problems_in(outcome.read) if outcome.changed else outcome.passing_problems
+            if outcome.changed:
+                _say("\n".join([headline(outcome), *(problem_lines(problems) if problems else [])]))
+            elif problems:
+                error = "\n".join(problem_lines(problems))
+        except DatabaseError as failure:
+            error = explain_store_error(failure)
+        except (LoreError, OSError) as failure:
+            error = str(failure)
+        finally:
+            close_old_connections()
+        if error and error != self._last_error:
+            _say(error)
+        self._last_error = error
+
+
+@contextmanager
+def watching(path: Path | None, world: str | None) -> Iterator[None]:
+    """Sync `path` now, and then whenever it changes, until the block ends. With no path, do nothing."""
+    if path is None:
+        yield
+        return
+    with progress_bar() as progress:
+        outcome = sync(path, caller=_WATCHER, world=world, progress=progress)
+    _say(f"{full_report(outcome)}\n\nWatching {path} for changes.")
+    stop = threading.Event()
+    thread = threading.Thread(target=Watcher(path, outcome.world.id).follow, args=[stop], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(timeout=5)

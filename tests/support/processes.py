@@ -1,0 +1,109 @@
+"""The real `lore` command, on a throwaway store."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+LORE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+_OURS = ("LORE_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=60):
+    """The first true value of `check`."""
+    deadline = time.monotonic() + seconds
+    while not (value := check()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.1)
+    return value
+
+
+class Installation:
+    """An embedded store, unless `env` names other services."""
+
+    def __init__(self, folder, **env):
+        self.folder = folder
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
+        self.env = {**inherited, "LORE_HOME": str(folder / "home"), **env}
+
+    def run(self, *arguments, check=True, **env):
+        done = subprocess.run(
+            [*LORE, *map(str, arguments)],
+            env=self.env | env,
+            cwd=self.folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert not (check and done.returncode), done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def call(self, tool, /, **arguments):
+        return json.loads(self.run("call", tool, json.dumps(arguments)).stdout)
+
+    def start(self, *arguments, **env):
+        with (self.folder / f"{arguments[0]}.log").open("ab") as log:
+            command = [*LORE, *map(str, arguments)]
+            return subprocess.Popen(command, env=self.env | env, cwd=self.folder, stdout=log, stderr=log)
+
+    @contextmanager
+    def serving(self, *arguments, **env):
+        port = free_port()
+        server = Server(self.start("serve", "--port", port, *arguments, **env), port)
+        try:
+            eventually(lambda: server.process.poll() is not None or server.is_up())
+            assert server.process.poll() is None, (self.folder / "serve.log").read_text()
+            yield server
+        finally:
+            server.process.terminate()
+            server.process.wait(30)
+
+
+class Server:
+    def __init__(self, process, port):
+        self.process = process
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+
+    def is_up(self):
+        try:
+            return bool(self.send("GET", "/"))
+        except OSError:
+            return False
+
+    def send(self, method, path, body=None, headers=None):
+        """The reply's status, headers and text."""
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        headers = {"Content-Type": "application/json", "Accept": "application/json", **(headers or {})}
+        request = urllib.request.Request(self.url + path, data, headers, method=method)
+        try:
+            reply = _direct.open(request, timeout=120)
+        except urllib.error.HTTPError as error:
+            reply = error
+        with reply:
+            return reply.status, reply.headers, reply.read().decode()
+
+    def rpc(self, method, params, headers=None):
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return json.loads(self.send("POST", "/mcp", message, headers)[2])
+
+    def call(self, tool, /, **arguments):
+        """The tool's result, or {"error": its message}."""
+        result = self.rpc("tools/call", {"name": tool, "arguments": arguments})["result"]
+        return (
+            {"error": result["content"][0]["text"]} if result.get("isError") else result["structuredContent"]
+        )

@@ -1,0 +1,51 @@
+"""Each file in `cases/` is a small world with its right answers.
+
+A check calls `tool` with `args`. `expect` must be part of the result, `contains` and `absent` are text in
+it, and `error` is text in a tool error. `problem` is text in the ingest report.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+
+from entities.errors import LoreError
+
+
+def has_part(whole, part):
+    if isinstance(part, dict):
+        return isinstance(whole, dict) and all(
+            key in whole and has_part(whole[key], part[key]) for key in part
+        )
+    if isinstance(part, list):
+        return isinstance(whole, list) and all(any(has_part(item, p) for item in whole) for p in part)
+    return whole == part
+
+
+def result_of(vault, check):
+    if "problem" in check:
+        return vault.outcome.as_json()["problems"]
+    if "error" not in check:
+        return vault.call(check["tool"], **check.get("args", {}))
+    with pytest.raises(LoreError) as raised:
+        vault.call(check["tool"], **check.get("args", {}))
+    return str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("cases/*.yaml")), ids=lambda path: path.stem
+)
+def test_case(vault, path):
+    case = yaml.safe_load(path.read_text(encoding="utf-8"))
+    encodings = case.get("encodings", {})
+    vault.sync({name: text.encode(encodings.get(name, "utf-8")) for name, text in case["files"].items()})
+    for check in case["checks"]:
+        result = result_of(vault, check)
+        text = json.dumps(result, ensure_ascii=False)
+        assert "expect" not in check or has_part(result, check["expect"]), (check, result)
+        assert all(check[key] in text for key in ("contains", "error", "problem") if key in check), (
+            check,
+            result,
+        )
+        assert "absent" not in check or check["absent"] not in text, (check, result)
