@@ -46,15 +46,20 @@ def is_about_subject(heading: str, name: str) -> bool:
 def summary_of(paragraphs: list[list[Line]], name: str) -> Stated | None:
     """The first paragraph of prose: a public one if there is any, and one outside callouts if possible."""
     best: tuple[int, Stated] | None = None
+    names = (name, name.removeprefix("The "))
     for lines in paragraphs:
         first = lines[0]
-        if first.callout and not first.callout.startswith(_SUMMARY_CALLOUTS):
+        # Some templates have the description typed into a quotation; a motto does not open with the name.
+        introduces = first.callout and without_links(first.text).removeprefix("The ").lstrip().startswith(
+            names
+        )
+        if first.callout and not introduces and not first.callout.startswith(_SUMMARY_CALLOUTS):
             continue
         text = _prose_of(lines)
         if not text or field_key(text[:200]) == field_key(name):
             continue
         rank = 4 * (first.visibility != PUBLIC) + 2 * (text[-1] not in '.!?。"”)]' and len(text) < 60)
-        rank += bool(first.callout) and not first.callout.startswith(_SUMMARY_CALLOUTS[:3])
+        rank += bool(first.callout) and not introduces and not first.callout.startswith(_SUMMARY_CALLOUTS[:3])
         if best is None or rank < best[0]:
             best = (rank, Stated(shortened(text), first.number, first.visibility))
         if not rank:

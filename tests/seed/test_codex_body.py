@@ -96,6 +96,10 @@ def test_the_summary_is_the_first_prose_and_never_ends_in_a_link():
     assert 350 < len(summary.value) <= 401
 
 
+def test_a_quotation_that_introduces_the_subject_is_a_summary():
+    assert read("> Ada keeps bees.\n\nLater she left.").entities[0].summaries[0].value == "Ada keeps bees."
+
+
 @pytest.mark.parametrize("key", ["excalidraw-plugin", "kanban-plugin"])
 def test_drawings_and_boards(key):
     assert read(f"---\n\n{key}: basic\n\n---\n[[X]]") == Reading()
