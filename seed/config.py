@@ -7,7 +7,6 @@ from typing import Any
 from entities.audience import GM, PUBLIC, Visibility
 from entities.naming import field_key, relation_name
 from entities.ontology import EXISTS, Ontology
-from seed.codex.keys import BUILT_IN_KEYS
 from seed.vault_config import FieldRule, VaultConfig
 from seed.yaml_text import Node, YamlError, load_yaml
 from timeline import Calendar, CalendarError
@@ -154,6 +153,9 @@ def _fields(node: Node, ontology: Ontology) -> dict[str, FieldRule]:
 
 
 def _field_rule(key: str, entry: Node, ontology: Ontology) -> FieldRule:
+    # The note reader is slow to import, and most files have no `fields`.
+    from seed.codex.keys import BUILT_IN_KEYS
+
     reverse = False
     if isinstance(entry.value, dict):
         options = _mapping(entry, f"`fields.{key}`", ("relation", "reverse"))
