@@ -38,7 +38,7 @@ DATABASES: dict[str, dict[str, Any]] = {
         "NAME": LORE_HOME / "lore.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
-            # Writers queue at BEGIN, where they can wait, and not at their first write, where they would fail.
+            # Writers queue at BEGIN, where they can wait; at their first write they would fail.
             "transaction_mode": "IMMEDIATE",
             "timeout": 600,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",

@@ -1,4 +1,4 @@
-"""A tool is one typed function. Its declaration gives its schemas, its validation and its entry in the docs."""
+"""A tool is one typed function, whose declaration gives its schemas, its validation and its docs."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -74,7 +74,7 @@ class Tool:
         return create_model(self.name, __config__=config, **fields)
 
     def parse(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        """The arguments with their defaults. Models often send null or "" for one that they mean to leave out."""
+        """The arguments with their defaults. Models often send null or "" to leave one out."""
         fields = self.arguments.model_fields
         given = {
             key: value

@@ -25,8 +25,8 @@ Context = ServerRequestContext[Any, Any]
 INSTRUCTIONS = (
     "This server holds the canon of fictional worlds. Ask it before you state a fact, and do not invent what "
     "it does not say. describe_world shows how dates and relations are written. The verdict `unknown` means "
-    "that nothing is recorded, not that something is false. Keep whatever is marked `secret` from players, or "
-    "pass audience: player to see only what they may."
+    "that nothing is recorded, not that something is false. Keep whatever is marked `secret` from players, "
+    "or pass audience: player to see only what they may."
 )
 
 

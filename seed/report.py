@@ -17,7 +17,7 @@ _EXAMPLES = 5
 _SEVERITIES = ("error", "warning", "info")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _ADVICE = {
-    NO_NOTE: "Facts about these are kept. To describe one, write its note, or add the name to a note's aliases.",
+    NO_NOTE: "Facts about these are kept. To describe one, write its note or make it a note's alias.",
     DEAD_LINK: "These are read as plain text. Write the note, or mend the link.",
 }
 
@@ -67,7 +67,7 @@ def full_report(outcome: Outcome) -> str:
     ]
     if everything.types.get(DEFAULT_TYPE, 0) > everything.entities / 2:
         lines.append(
-            "Most notes have no type that is known. `lore init PATH` drafts a lore.yaml that can give them one."
+            "Most notes have no known type. `lore init PATH` drafts a lore.yaml that can give them one."
         )
     return inert("\n".join([*lines, "", *problem_lines(outcome.problems)]))
 

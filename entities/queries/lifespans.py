@@ -28,7 +28,7 @@ class Lifespan:
 
     @property
     def limits(self) -> tuple[Window, ...]:
-        """The lives that may limit other facts. One that ends before it starts is a slip, and limits nothing."""
+        """The lives that limit other facts. One that ends before it starts is a slip, and limits nothing."""
         return () if any(life.is_backward for life in self.lives) else self.lives
 
     @property

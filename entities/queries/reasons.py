@@ -47,7 +47,8 @@ def reason_for(canon: Canon, answer: Answer) -> str:
 
     basis = "Inferred from prose" if any(claim.fact.inferred for claim in answer.chain) else "Recorded"
     if len(answer.chain) > 1:
-        basis += f" by way of {', '.join(claim.fact.object.name for claim in answer.chain[:-1] if claim.fact.object)}"
+        between = (claim.fact.object.name for claim in answer.chain[:-1] if claim.fact.object)
+        basis += f" by way of {', '.join(between)}"
     if not any(claim.window.dated for claim in answer.chain):
         basis += " with no dates"
         if answer.verdict is Verdict.YES:

@@ -23,7 +23,8 @@ def entities_called(canon: Canon, text: str) -> list[EntityRecord]:
     said = visible(scope, "a")
     found = sql.rows(
         f"""SELECT {_BY_ID}, {_COLUMNS} FROM entity e WHERE e.world_id = %s AND e.slug IN (%s, %s) AND {shown}
-        UNION ALL SELECT {_BY_NAME}, {_COLUMNS} FROM entity e WHERE e.world_id = %s AND e.folded = %s AND {shown}
+        UNION ALL SELECT {_BY_NAME}, {_COLUMNS} FROM entity e WHERE e.world_id = %s AND e.folded = %s
+        AND {shown}
         UNION ALL SELECT {_BY_ALIAS}, {_COLUMNS} FROM attribute a CROSS JOIN entity e
         WHERE e.id = a.entity_id AND a.world_id = %s AND a.kind IN ('alias', 'name') AND a.folded = %s
         AND {said} AND {shown}""",
@@ -83,5 +84,6 @@ def resolve_type(canon: Canon, text: str, argument: str = "type") -> str:
         if fold(name) == fold(text):
             return name
     raise Invalid(
-        f"{argument}: this world has no type {quoted(text)}.{did_you_mean(text, known)} Types: {', '.join(known)}."
+        f"{argument}: this world has no type {quoted(text)}.{did_you_mean(text, known)} "
+        f"Types: {', '.join(known)}."
     )

@@ -47,7 +47,7 @@ class LookupResult(PagedResult):
 def lookup(
     canon: Canon, query: Text, type: Text | None = None, limit: Limit = 10, cursor: Cursor = None
 ) -> LookupResult:
-    """Find who or what is meant, by name, alias, part of a name or misspelling. Use it when unsure of a name."""
+    """Find who or what is meant, by name, alias, part or misspelling. Use it when unsure of a name."""
     types = [resolve_type(canon, type)] if type else None
     found = name_index(canon).search(query, types)
     if not found or found[0].score < 1:

@@ -123,8 +123,8 @@ def true_during(
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> DuringResult:
-    """When did a fact hold? Gives its periods, cut to the lifespans of both parties, and the facts as written.
-    recorded: false means unknown, not never."""
+    """When did a fact hold? Gives its periods, cut to the lifespans of both parties, and the facts as
+    written. recorded: false means unknown, not never."""
     proposition = propose(canon, relation, subject, object)
     evidence = gather(canon, proposition)
     claims = [claim for tie in evidence.ties() for claim in tie.claims]

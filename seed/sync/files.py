@@ -17,6 +17,11 @@ from timeline import era_hints
 
 logger = logging.getLogger(__name__)
 
+_COLUMNS = (
+    *("root_id", "source_key", "path", "size", "modified", "digest", "signature"),
+    *("hints", "offers", "wants", "joins", "identities", "problems"),
+)
+
 
 class Known(NamedTuple):
     """A file as the last sync left it."""
@@ -128,7 +133,7 @@ def remember(root_pk: int | None, files: Sequence[Incoming]) -> None:
     forget([file.known for file in files if file.known])
     sql.insert(
         "synced_file",
-        "root_id source_key path size modified digest signature hints offers wants joins identities problems".split(),  # noqa: SIM905
+        _COLUMNS,
         [
             (
                 *(file.known.root_pk if file.known else root_pk, file.source_key, file.path),

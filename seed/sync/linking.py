@@ -94,9 +94,10 @@ class Linker:
         target = self._end(fact, fact.object, relation.object_types) if fact.object else None
         if subject is None or (fact.object and target is None):
             return
-        if target and (fact.inferred or fact.relation == MENTIONS):
-            if target.id == subject.id or (fact.inferred and not self._plausible(fact, subject, target)):
-                return
+        if target and target.id == subject.id and (fact.inferred or fact.relation == MENTIONS):
+            return
+        if target and fact.inferred and not self._plausible(fact, subject, target):
+            return
         secret = self._all_secret or subject.is_secret_name or bool(target and target.is_secret_name)
         if fact.valid_from or fact.valid_until:
             self._check_dates(fact)

@@ -59,7 +59,7 @@ def _pair_by(scan: Scan, mark: Callable[[Incoming | Known], str]) -> None:
 
 
 def _likeness(old: Known, old_text: str, file: Incoming) -> float:
-    """0 unless this looks like a rename with an edit. Notes from one template are alike too, so names count."""
+    """0 unless this looks like a rename with an edit. Templates make notes alike, so names count."""
     before, after = PurePosixPath(old.path), PurePosixPath(file.path)
     if before.suffix != after.suffix:
         return 0

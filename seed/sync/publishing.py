@@ -37,7 +37,7 @@ class Publication:
         self._files = list(scan.changed)
 
     def publish(self, root_pk: int, *, default_name: str, reread: bool, dropped: bool = False) -> None:
-        """`reread` takes in the root's unchanged files too; `dropped` means that the root is being removed."""
+        """`reread` takes in the root's unchanged files too; `dropped` means that it is being removed."""
         scan = self._scan
         sql.execute_many("UPDATE synced_file SET size = %s, modified = %s WHERE id = %s", scan.touched)
         if not (scan.changed or scan.gone or reread):

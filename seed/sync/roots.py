@@ -69,9 +69,9 @@ def named_world(name: str) -> str:
 def check_not_mixed(world_id: str, *, is_demo: bool) -> None:
     if Setting.objects.filter(slug=world_id, is_demo=not is_demo).exists():
         raise Invalid(
-            f"The demo needs the id {world_id}, which a world of yours has. Set LORE_HOME to another folder for it."
+            f"The demo needs the id {world_id}, which a world of yours has. Use another LORE_HOME for it."
             if is_demo
-            else f"{world_id} is a demo world, and your notes would be mixed into it. Name another with --world."
+            else f"{world_id} is a demo world, which takes no notes of yours. Name another with --world."
         )
 
 

@@ -127,7 +127,7 @@ def _generations(world_id: str) -> dict[int, int]:
 def _why_empty(tree: Tree, root: Root | None) -> str:
     if root:
         return (
-            f"{tree.location} is suddenly empty, so nothing was changed. If you mean to drop all that it said, "
+            f"{tree.location} is suddenly empty, so nothing was changed. To drop all that it said, "
             "run `lore ingest PATH --remove`."
         )
     return f"{tree.location} holds no file that can be read ({', '.join(FORMATS)}). Nothing was changed."
@@ -160,7 +160,7 @@ def remove_root(path: Path, *, caller: Caller, world: str | None = None, dry_run
 
 @contextmanager
 def _without_cycle_collection() -> Iterator[None]:
-    """A large sync makes millions of small objects and no cycles; looking for some would take a third of it."""
+    """A large sync makes millions of small objects and no cycles, so looking for cycles only slows it."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
