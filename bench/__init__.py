@@ -1,0 +1,1 @@
+"""Benchmarks. Each figure is a ratio of two things measured in one run. `python -m bench --help`."""

@@ -1,0 +1,19 @@
+"""`lore`, with one more tool that does nothing: the floor under every call."""
+
+import django
+
+from loresite.cli import main
+
+
+def nothing() -> dict[str, object]:
+    """Do nothing."""
+    return {}
+
+
+if __name__ == "__main__":
+    django.setup()
+    from mcp_api.registry import all_tools, tool
+
+    all_tools()
+    tool(nothing)
+    main()

@@ -1,0 +1,27 @@
+"""The least that an ingest could do: read the notes, parse their YAML, and insert the same rows raw."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import yaml
+
+from bench.harness import timed
+
+_TABLES = ("source", "entity", "attribute", "fact", "passage", "synced_file")
+
+
+def floor_seconds(vault: Path, filled_store: Path, empty_store: Path) -> float:
+    """`filled_store` has ingested the vault, and gives the rows; `empty_store` has only the tables."""
+    with closing(sqlite3.connect(filled_store)) as source:
+        rows = {table: source.execute(f"SELECT * FROM {table}").fetchall() for table in _TABLES}
+
+    def work() -> None:
+        for note in vault.rglob("*.md"):
+            yaml.load(note.read_text(encoding="utf-8").split("---\n")[1], yaml.CSafeLoader)
+        with closing(sqlite3.connect(empty_store)) as target, target:
+            target.execute("PRAGMA cache_size=-64000")
+            for table, values in rows.items():
+                target.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(values[0]))})", values)
+
+    return timed(work)
