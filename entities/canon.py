@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from entities.audience import GM, PLAYER, Audience
 from entities.errors import Forbidden, Invalid
+from entities.graph.choosing import graph_for
 from entities.graph.protocol import FactRecord, GraphBackend, Scope, Selection
-from entities.graph.sql_backend import SqlGraph
 from entities.ontology import Ontology
 from entities.worlds import World
 from timeline import Calendar, Date, DateError, Window
@@ -57,4 +57,4 @@ def open_canon(
             raise Forbidden("as_of: players cannot see a world's history. Leave it out.")
         if not 0 <= as_of <= world.revision:
             raise Invalid(f"as_of: there is no revision {as_of}. The latest is {world.revision}.")
-    return Canon(world, Scope(world.pk, audience == PLAYER, as_of), graph or SqlGraph())
+    return Canon(world, Scope(world.pk, audience == PLAYER, as_of), graph or graph_for(world))

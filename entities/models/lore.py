@@ -211,6 +211,8 @@ class LoreEvent(models.Model):
 
     world = _part_of("Setting", "events")
     revision = models.IntegerField()
+    # The world's stamp at this revision, by which a projection tells this history from another.
+    stamp = models.CharField(max_length=32, blank=True, default="")
     at = models.DateTimeField(auto_now_add=True)
     actor = models.TextField()
     via = models.CharField(max_length=32)

@@ -170,6 +170,7 @@ class Revision:
         LoreEvent.objects.create(
             world=setting,
             revision=setting.revision,
+            stamp=setting.stamp,
             actor=self.caller.name,
             via=self.caller.via,
             action=self.action,

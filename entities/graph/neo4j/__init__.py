@@ -1,0 +1,10 @@
+"""A copy of canon in Neo4j, which serves graph reads whenever it is up to date. See docs/graph.md.
+
+Import this only where `entities.graph.choosing.uses_neo4j()` is true.
+"""
+
+from entities.graph.neo4j.connection import GraphUnavailable, check_connection
+from entities.graph.neo4j.projection import project, project_all
+from entities.graph.neo4j.status import graph_status
+
+__all__ = ["GraphUnavailable", "check_connection", "graph_status", "project", "project_all"]

@@ -1,0 +1,159 @@
+"""Graph reads served by Cypher, or by SQL whenever Neo4j cannot prove that it is up to date."""
+
+import json
+import logging
+import time
+from collections.abc import Collection
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection as store
+
+from entities import sql
+from entities.fact_keys import rank_of
+from entities.graph.neo4j import connection, cypher, uids
+from entities.graph.protocol import (
+    MAX_WALK_DEPTH,
+    MAX_WALK_NODES,
+    EntityRecord,
+    FactRecord,
+    Scope,
+    Selection,
+    Steps,
+    Walk,
+)
+from entities.graph.sql_backend import SqlGraph
+from entities.graph.walking import trace_walk
+from entities.worlds import World
+
+BACK_OFF_SECONDS = 5.0
+_NO_QUALIFIERS: dict[str, str] = {}
+
+logger = logging.getLogger(__name__)
+
+
+class Neo4jGraph:
+    name = "neo4j"
+    # For the whole process: after a failure, Neo4j is left alone until this time.
+    resting_until = 0.0
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._fallback = SqlGraph()
+        self._behind = False
+
+    def entities(
+        self, scope: Scope, pks: Collection[int] | None = None, types: Collection[str] | None = None
+    ) -> list[EntityRecord]:
+        query = cypher.ALL_ENTITIES if pks is None else cypher.SOME_ENTITIES
+        parts = self._ask(scope._replace(as_of=None), query, pks=_listed(pks), types=_listed(types))
+        if parts is None:
+            return self._fallback.entities(scope, pks, types)
+        return sorted(map(EntityRecord._make, parts[0]), key=lambda entity: entity.id)
+
+    def facts(self, scope: Scope, *selections: Selection) -> list[list[FactRecord]]:
+        if not selections:
+            return []
+        shapes, parameters = [], dict[str, Any]()
+        for index, selection in enumerate(selections):
+            shape, parameters[f"q{index}"] = _plan(scope, selection)
+            parameters[f"q{index}_limit"] = selection.limit
+            shapes.append(shape)
+        parts = self._ask(scope, cypher.facts(tuple(shapes)), **parameters)
+        if parts is None:
+            return self._fallback.facts(scope, *selections)
+        return [_records(*part) for part in parts]
+
+    def walk(self, scope: Scope, starts: Collection[int], steps: Steps, depth: int = MAX_WALK_DEPTH) -> Walk:
+        if depth < 1 or not (steps.forward or steps.backward):
+            return trace_walk([], starts, steps, depth, cut=False)
+        parts = self._ask(
+            scope,
+            cypher.WALK,
+            starts=_listed(starts),
+            forward=_listed(steps.forward),
+            backward=_listed(steps.backward),
+            inferred=steps.inferred,
+            # At the limit, one more level shows whether anything was left out.
+            levels=depth - 1 if depth < MAX_WALK_DEPTH else MAX_WALK_DEPTH,
+            most=MAX_WALK_NODES,
+        )
+        # SQL also takes a walk that meets too many entities, so that it is cut at the same place.
+        if parts is None or not parts[0]:
+            return self._fallback.walk(scope, starts, steps, depth)
+        return trace_walk(_records(*parts[0][0]), starts, steps, depth, cut=False)
+
+    def _ask(self, scope: Scope, query: str, **parameters: Any) -> Any:
+        """The query's one row, or None if SQL must answer."""
+        if not self._may_serve(scope):
+            return None
+        try:
+            found = connection.read(
+                query,
+                world=uids.world_uid(scope.world_pk),
+                stamp=self._world.stamp,
+                public_only=scope.public_only,
+                **parameters,
+            )
+        except (connection.GraphUnavailable, ImproperlyConfigured) as error:
+            Neo4jGraph.resting_until = time.monotonic() + BACK_OFF_SECONDS
+            logger.warning("Reading the graph from SQL for %g seconds: %s", BACK_OFF_SECONDS, error)
+            return None
+        if not found:
+            self._behind = True
+            uids.forget_store_uid()
+            return None
+        return found[0]
+
+    def _may_serve(self, scope: Scope) -> bool:
+        if self._behind or scope.as_of is not None or is_writing() or time.monotonic() < self.resting_until:
+            return False
+        # A caller who has written since loading the world must see that write.
+        query = "SELECT 1 FROM setting WHERE id = %s AND stamp = %s"
+        return bool(sql.rows(query, [scope.world_pk, self._world.stamp]))
+
+
+def is_writing() -> bool:
+    """Whether the caller may have changed rows that no stamp covers yet."""
+    return store.in_atomic_block
+
+
+def _listed(values: Collection[Any] | None) -> list[Any] | None:
+    return None if values is None else list(set(values))
+
+
+def _plan(scope: Scope, selection: Selection) -> tuple[cypher.Shape, dict[str, Any]]:
+    subjects, objects, relations = map(_listed, selection[:3])
+    limited = selection.limit is not None
+    starts: list[Any]
+    if subjects is not None:
+        shape, starts = cypher.Shape("subjects", limited), subjects
+    elif objects is not None:
+        shape, starts, objects = cypher.Shape("objects", limited), objects, None
+    else:
+        shape, world = cypher.Shape("prefixes", limited), uids.world_uid(scope.world_pk)
+        starts = [world]
+        if relations is not None:
+            starts = [uids.rank_prefix(world, rank) for rank in sorted(set(map(rank_of, relations)))]
+    first, last = selection.during or (None, None)
+    filters = {"among": objects, "relations": relations, "first": first, "last": last}
+    given = {name: value for name, value in filters.items() if value is not None}
+    return shape, {"starts": starts, "without": list(selection.without), **given}
+
+
+def _records(facts: list[Any], ends: list[Any]) -> list[FactRecord]:
+    entities = {row[0]: EntityRecord._make(row) for row in ends}
+    return [
+        FactRecord(
+            key,
+            entities[subject],
+            relation,
+            entities.get(target),
+            value or "",
+            start,
+            end,
+            json.loads(qualifiers) if qualifiers else _NO_QUALIFIERS,
+            *rest,
+        )
+        for subject, target, key, relation, value, start, end, qualifiers, *rest in facts
+    ]

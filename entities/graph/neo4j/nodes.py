@@ -1,0 +1,170 @@
+"""The graph's model, as neomodel classes. Every label, constraint and index comes from here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django_neomodel import DjangoNode
+from neomodel import (
+    BooleanProperty,
+    FloatProperty,
+    IntegerProperty,
+    RelationshipFrom,
+    RelationshipTo,
+    StringProperty,
+    ZeroOrOne,
+    config,
+)
+from neomodel.properties import Property
+
+from entities.graph.neo4j import connection
+from entities.ontology import ENTITY_TYPES
+
+
+class LoreNode(DjangoNode):  # type: ignore[misc]
+    __abstract_node__ = True
+
+    class Meta:
+        app_label = "entities"
+
+
+class World(LoreNode):
+    """How far one world's projection has come."""
+
+    uid = StringProperty(unique_index=True)
+    world_id = StringProperty()
+    name = StringProperty()
+    # The last revision that was projected in full.
+    revision = IntegerProperty()
+    # That revision's stamp. Absent while the nodes are being changed, which turns readers away.
+    stamp = StringProperty()
+    # The newest revision of which any part may be here.
+    begun_revision = IntegerProperty()
+    begun_stamp = StringProperty()
+    # Names the projection that may write. It is new for each one.
+    run = StringProperty()
+    annotations_digest = StringProperty()
+
+
+class ProjectionLock(LoreNode):
+    uid = StringProperty(unique_index=True)
+
+
+class Entity(LoreNode):
+    """An entity of a world's own type has only this label."""
+
+    uid = StringProperty(unique_index=True)
+    pk = IntegerProperty()
+    world_id = StringProperty()
+    entity_id = StringProperty(index=True)
+    name = StringProperty()
+    type = StringProperty()
+    visibility = StringProperty()
+    stub = BooleanProperty()
+
+    facts = RelationshipTo("Relation", "SUBJECT_OF")
+    incoming_facts = RelationshipFrom("Relation", "HAS_OBJECT")
+
+
+class Person(Entity): ...
+
+
+class Creature(Entity): ...
+
+
+class Deity(Entity): ...
+
+
+class Faction(Entity): ...
+
+
+class Culture(Entity): ...
+
+
+class Location(Entity): ...
+
+
+class Region(Entity): ...
+
+
+class Plane(Entity): ...
+
+
+class Event(Entity): ...
+
+
+class Item(Entity): ...
+
+
+class MagicSystem(Entity): ...
+
+
+class Spell(Entity): ...
+
+
+class Lore(Entity): ...
+
+
+class Relation(LoreNode):
+    """A fact. What would be empty is absent."""
+
+    uid = StringProperty(unique_index=True)
+    fact_id = StringProperty()
+    type = StringProperty()
+    value = StringProperty()
+    valid_from = StringProperty()
+    valid_until = StringProperty()
+    earliest = IntegerProperty()
+    latest = IntegerProperty()
+    # JSON, since its keys are the author's.
+    qualifiers = StringProperty()
+    confidence = FloatProperty()
+    inferred = BooleanProperty()
+    visibility = StringProperty()
+    source = StringProperty()
+    line = IntegerProperty()
+
+    subject = RelationshipFrom("Entity", "SUBJECT_OF", cardinality=ZeroOrOne)
+    object = RelationshipTo("Entity", "HAS_OBJECT", cardinality=ZeroOrOne)
+
+
+class Annotation(LoreNode):
+    """The base of the nodes that higher apps add."""
+
+    uid = StringProperty(unique_index=True)
+    world_id = StringProperty()
+    digest = StringProperty()
+
+    entities = RelationshipTo("Entity", "INVOLVES")
+
+
+_TYPED = {node.__label__: node for node in Entity.__subclasses__() if node.__label__ in ENTITY_TYPES}
+
+
+def class_for(entity_type: str) -> Any:
+    return _TYPED.get(entity_type, Entity)
+
+
+def labels(node_classes: Iterable[Any]) -> str:
+    """All their labels, as Cypher."""
+    names = {label for node_class in node_classes for label in node_class.inherited_labels()}
+    return "".join(f":{name}" for name in sorted(names))
+
+
+def install_schema() -> None:
+    # neomodel's own installer repeats an inherited index for every subclass, which would slow each write.
+    for node_class in LoreNode.__subclasses__():
+        label = node_class.__label__
+        for name, field in vars(node_class).items():
+            if not isinstance(field, Property):
+                continue
+            target = f"lore_{label.lower()}_{name} IF NOT EXISTS FOR (n:{label})"
+            if field.unique_index:
+                connection.run(f"CREATE CONSTRAINT {target} REQUIRE n.{name} IS UNIQUE")
+            elif field.index:
+                connection.run(f"CREATE INDEX {target} ON (n.{name})")
+
+
+# Lets `Person.nodes.filter(...)` and the like reach the configured server.
+config.DATABASE_URL = None
+config.DRIVER = connection.driver(patient=True)
+config.DATABASE_NAME = connection.address().database

@@ -1,0 +1,89 @@
+"""Brings the graph up to the record."""
+
+from entities import sql
+from entities.graph.neo4j import connection, uids
+from entities.graph.neo4j.turns import Progress, Turn, progress_of, take_turn
+from entities.models import LoreEvent, Setting
+from entities.worlds import World
+
+
+def project(world_pk: int, *, afresh: bool = False) -> int:
+    """Project one world, and return the revision reached. One that no longer exists is removed, giving 0.
+
+    Any number of callers may run this at once, and any may be killed. `afresh` trusts nothing in the graph.
+    """
+    # Imported late: a process that only reads has no use for neomodel.
+    from entities.graph.neo4j.annotations import digest_of, wanted_annotations
+    from entities.graph.neo4j.nodes import install_schema
+
+    uids.forget_store_uid()
+    uid = uids.world_uid(world_pk)
+    progress = progress_of(uid)
+    if progress is None or afresh:
+        install_schema()
+    elif (world := _load(world_pk)) and _is_at(progress, world):
+        if progress.annotations_digest == digest_of(wanted_annotations(world)):
+            return world.revision
+
+    # The snapshot is taken once the turn has come, so that no projection undoes a later one.
+    with take_turn(uid) as turn, sql.snapshot():
+        if world := _load(world_pk):
+            _advance(turn, world, afresh=afresh)
+            return world.revision
+        turn.clear()
+        turn.write("DELETE w RETURN 1")
+    connection.run("MATCH (l:ProjectionLock {uid: $world}) DELETE l", world=uid)
+    return 0
+
+
+def project_all(*, afresh: bool = False) -> dict[int, int]:
+    """Project every world, and remove those that the store has lost. Returns each one's revision, by pk."""
+    uids.forget_store_uid()
+    query = "MATCH (w:World) WHERE w.uid STARTS WITH $store RETURN w.uid"
+    held = {int(uid.split("/")[1]) for (uid,) in connection.run(query, store=f"{uids.store_uid()}/")}
+    pks = held.union(Setting.objects.values_list("pk", flat=True))
+    return {pk: project(pk, afresh=afresh) for pk in sorted(pks)}
+
+
+def _load(world_pk: int) -> World | None:
+    setting = Setting.objects.filter(pk=world_pk).first()
+    return World.of(setting) if setting else None
+
+
+def _is_at(progress: Progress, world: World) -> bool:
+    return (progress.stamp, progress.world_id) == (world.stamp, world.id)
+
+
+def is_in_history(progress: Progress, world: World) -> bool:
+    """Whether all that the graph holds comes from this world's past, and not from before a reset."""
+    begun = LoreEvent.objects.filter(
+        world_id=world.pk, revision=progress.begun_revision, stamp=progress.begun_stamp or "-"
+    )
+    return progress.world_id == world.id and (progress.begun_stamp == world.stamp or begun.exists())
+
+
+def _advance(turn: Turn, world: World, *, afresh: bool) -> None:
+    from entities.graph.neo4j.annotations import copy_annotations, digest_of, wanted_annotations
+    from entities.graph.neo4j.copying import copy_changes
+
+    progress = turn.found
+    if afresh or not is_in_history(progress, world):
+        turn.clear()
+        progress = Progress()
+    if not _is_at(progress, world):
+        # Each step commits before the next begins: Neo4j may show a reader part of one commit.
+        turn.record(
+            stamp=None,
+            world_id=world.id,
+            name=world.name,
+            begun_revision=world.revision,
+            begun_stamp=world.stamp,
+            annotations_digest=None,
+        )
+        copy_changes(turn, world, progress)
+        turn.record(stamp=world.stamp, revision=world.revision)
+    elif progress.annotations_digest:
+        turn.record(annotations_digest=None)
+    wanted = wanted_annotations(world)
+    copy_annotations(turn, wanted)
+    turn.record(annotations_digest=digest_of(wanted))
