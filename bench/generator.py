@@ -5,10 +5,8 @@ import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
-_SYLLABLES = (
-    "al bar cor dun el fen gar hal is jor kel lor mar nor os pel quin ros sar tor ul ver wyn yar".split()
-)  # noqa: SIM905
-_WORDS = "salt ferry oath ledger harvest tower debt lantern river winter siege market bell road wool".split()  # noqa: SIM905
+_SYLLABLES = [f"{onset}{rest}" for onset in "bdfghkmrstvw" for rest in ("al", "or", "en", "is")]
+_WORDS = ["salt", "ferry", "oath", "ledger", "harvest", "tower", "debt", "lantern", "river", "siege", "bell"]
 _HUB_SHARE = 0.15
 _GENERATIONS = 12
 
@@ -129,4 +127,5 @@ class _Generator:
             )
 
         opening = f"{name} is remembered in few songs. {sentence(world.places)} {sentence(world.people)}"
-        return f"{opening}\n\n## History\n\n{sentence(world.events)} {sentence(world.people)} {sentence(world.places)}\n"
+        history = " ".join(map(sentence, (world.events, world.people, world.places)))
+        return f"{opening}\n\n## History\n\n{history}\n"
