@@ -1,18 +1,19 @@
 """Bringing the store's tables up to this version."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from time import strftime
 
 from django.apps import apps
 from django.conf import settings
-from django.core.files import locks
 from django.core.management import call_command
 from django.db import connection
 
 from entities import sql
 from entities.errors import LoreError
+from entities.locks import lock
 
 
 def prepare_store() -> None:
@@ -21,13 +22,18 @@ def prepare_store() -> None:
         return
     if connection.vendor != "sqlite":
         raise LoreError("The database's tables are not up to date. Run `lore migrate`.")
-    # Two commands may start at once on a new store.
-    with (settings.LORE_HOME / "migrate.lock").open("w") as lock:
-        locks.lock(lock, locks.LOCK_EX)
+    with upgrade_in_turn():
         if _pending():
-            if _applied():
-                _back_up()
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def upgrade_in_turn() -> Iterator[None]:
+    """Wait for any other process that is migrating, and back an embedded store up if it will change."""
+    with lock("migrate", wait=True):
+        if _pending() and connection.vendor == "sqlite" and _applied():
+            _back_up()
+        yield
 
 
 def _applied() -> set[tuple[str, str]]:
@@ -46,9 +52,8 @@ def _pending() -> bool:
     applied = _applied()
     labels = {label for label, _ in known}
     if any(label in labels for label, _ in applied - known):
-        raise LoreError(
-            "This store was written by a newer Lore Engine. Upgrade, or set LORE_HOME to another folder."
-        )
+        other = "LORE_HOME to another folder" if connection.vendor == "sqlite" else "another DATABASE_URL"
+        raise LoreError(f"This store was written by a newer Lore Engine. Upgrade, or set {other}.")
     return bool(known - applied)
 
 

@@ -1,7 +1,6 @@
 """Django's settings, from the environment. docs/operating.md lists the variables."""
 
-from typing import Any
-
+from loresite import databases
 from loresite import environment as env
 
 MEGABYTE = 1024 * 1024
@@ -16,6 +15,8 @@ LORE_MAX_FILE_MB = env.number("LORE_MAX_FILE_MB", 200)
 LORE_MAX_UNPACKED_MB = env.number("LORE_MAX_UNPACKED_MB", 1024)
 LORE_MAX_UNPACKED_FILES = env.number("LORE_MAX_UNPACKED_FILES", 200_000)
 LORE_MAX_REQUEST_MB = env.number("LORE_MAX_REQUEST_MB", 4)
+DATABASE_URL = env.text("DATABASE_URL")
+LORE_DATABASE_CONNECTIONS = env.number("LORE_DATABASE_CONNECTIONS", 16)
 LORE_GRAPH_BACKEND = env.choice("LORE_GRAPH_BACKEND", ("sql", "neo4j"), "sql")
 LORE_NEO4J_URI = env.text("LORE_NEO4J_URI")
 
@@ -32,18 +33,12 @@ USE_I18N = False
 USE_TZ = True
 TIME_ZONE = "UTC"
 
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": LORE_HOME / "lore.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # Writers queue at BEGIN, where they can wait; at their first write they would fail.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 600,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
-        },
-    }
+DATABASES = {
+    "default": (
+        databases.shared(DATABASE_URL, LORE_DATABASE_CONNECTIONS)
+        if DATABASE_URL
+        else databases.embedded(LORE_HOME)
+    )
 }
 
 LOGGING = {
@@ -52,5 +47,5 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "psycopg": {"level": "ERROR"}},
 }

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, with a pool that fails at once while the server is away."""
