@@ -4,13 +4,35 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from entities.audience import GM, PLAYER, Audience
+from entities.errors import Forbidden, Invalid, quoted
+
+# The keys of callers who have no token.
+ANONYMOUS_KEY = "anonymous"
+STDIO_KEY = "stdio"
+OPERATOR_KEY = "operator"
 
 
 class Role(StrEnum):
+    """From the widest to the narrowest."""
+
     OWNER = "owner"
     EDITOR = "editor"
     READER = "reader"
     PLAYER = "player"
+
+    @classmethod
+    def named(cls, name: str) -> "Role":
+        try:
+            return cls(name.strip().lower())
+        except ValueError:
+            raise Invalid(f"role: there is no role {quoted(name)}. Roles: {', '.join(cls)}.") from None
+
+    @property
+    def writes(self) -> bool:
+        return self in (Role.OWNER, Role.EDITOR)
+
+    def at_most(self, ceiling: "Role") -> "Role":
+        return max(self, ceiling, key=list(Role).index)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +42,29 @@ class Caller:
     name: str
     via: str
     role: Role = Role.OWNER
+    # The only world that they may reach; None for those at the server's own machine.
+    world_id: str | None = None
+    # Whether their writes wait until a person approves them.
+    proposes: bool = False
+    # The same at every request, and shared with no other token: names need not be unique.
+    key: str = OPERATOR_KEY
 
     @property
     def may_write(self) -> bool:
-        return self.role in (Role.OWNER, Role.EDITOR)
+        return self.role.writes
+
+    @property
+    def may_manage(self) -> bool:
+        # One who only proposes could otherwise make a token that does not.
+        return self.role is Role.OWNER and not self.proposes
+
+    def reaches(self, world_id: str) -> bool:
+        return self.world_id in (None, world_id)
+
+    def must_manage(self) -> None:
+        if not self.may_manage:
+            who = "A token whose writes are proposals" if self.role is Role.OWNER else f"The role {self.role}"
+            raise Forbidden(f"{who} cannot manage members and tokens. Ask an owner of the world.")
 
     def audience(self, asked: Audience | None = None) -> Audience:
         """The audience to answer for. Asking for one can only narrow what the role sees."""

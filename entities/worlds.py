@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from entities import sql
+from entities.access import Caller
 from entities.errors import Invalid, NotFound, did_you_mean, quoted
 from entities.models import Setting
 from entities.naming import MAX_SLUG_LENGTH, fold, slugify
@@ -57,11 +58,33 @@ def all_worlds() -> list[World]:
     return [_load(pk, stamp) for pk, stamp in sql.rows("SELECT id, stamp FROM setting ORDER BY slug")]
 
 
+def worlds_of(caller: Caller) -> list[World]:
+    """The worlds that exist, as far as this caller may know."""
+    return all_worlds() if caller.world_id is None else _with_id(caller.world_id)
+
+
+def world_for(caller: Caller, world_id: str | None) -> World:
+    """`find_world` among the caller's worlds. Any other is as unknown as one that does not exist."""
+    if caller.world_id is None:
+        return find_world(world_id)
+    return _choose(worlds_of(caller), world_id or caller.world_id)
+
+
 def find_world(world_id: str | None) -> World:
-    """The world with this id or name. With neither: the caller's only world, else `default`."""
-    if world_id and (found := sql.rows("SELECT id, stamp FROM setting WHERE slug = %s", [world_id])):
-        return _load(*found[0])
-    worlds = all_worlds()
+    """The world with this id or name. With neither: the only world that is no demo, else `default`.
+
+    This sees every world. Whatever answers a caller uses `world_for`.
+    """
+    if world_id and (found := _with_id(world_id)):
+        return found[0]
+    return _choose(all_worlds(), world_id)
+
+
+def _with_id(world_id: str) -> list[World]:
+    return [_load(*row) for row in sql.rows("SELECT id, stamp FROM setting WHERE slug = %s", [world_id])]
+
+
+def _choose(worlds: list[World], world_id: str | None) -> World:
     if not worlds:
         raise NotFound("There is no world yet. Load your notes with `lore ingest PATH`, or run `lore demo`.")
     if world_id:

@@ -8,7 +8,7 @@ from entities import sql
 from entities.access import Caller
 from entities.canon import open_canon
 from entities.errors import Forbidden
-from entities.worlds import find_world
+from entities.worlds import world_for
 from mcp_api.registry import find_tool
 
 
@@ -24,7 +24,7 @@ def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any]) -> dict[s
         if "caller" in tool.parameters:
             values["caller"] = caller
         if "world" in tool.parameters:
-            values["world"] = find_world(world_id)
+            values["world"] = world_for(caller, world_id)
         if "canon" in tool.parameters:
-            values["canon"] = open_canon(find_world(world_id), caller.audience(), values.get("as_of"))
+            values["canon"] = open_canon(world_for(caller, world_id), caller.audience(), values.get("as_of"))
         return dict(tool.function(**values))

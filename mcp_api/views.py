@@ -6,13 +6,17 @@ from typing import Any
 import mcp_types as types
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
+from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Message
 
 from entities.access import Caller
-from entities.authentication import Unauthenticated, caller_of
+from entities.authentication import Unauthenticated, await_caller_of
+from entities.errors import Invalid
+from entities.rate_limits import RateLimited
+from entities.store import explain_store_error
 from mcp_api.server import Context, build_server
 
 _JSON, _SSE = "application/json", "text/event-stream"
@@ -31,10 +35,16 @@ _server = build_server(_caller_in)
 @csrf_exempt
 async def mcp_endpoint(request: HttpRequest) -> HttpResponse:
     try:
-        caller = caller_of(request, via="mcp")
+        caller = await await_caller_of(request, via="mcp")
         body = request.body
     except Unauthenticated as error:
         return _refusal(401, str(error), {"WWW-Authenticate": "Bearer"})
+    except RateLimited as error:
+        return _refusal(429, str(error), {"Retry-After": str(error.retry_after)})
+    except Invalid as error:
+        return _refusal(400, str(error))
+    except DatabaseError as error:
+        return _refusal(503, explain_store_error(error))
     except RequestDataTooBig:
         return _refusal(
             413, f"A request may be {settings.LORE_MAX_REQUEST_MB} MB at most (LORE_MAX_REQUEST_MB)."

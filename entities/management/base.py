@@ -54,6 +54,18 @@ class LoreCommand(BaseCommand):
     def print_json(self, value: Any) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False, indent=2))
 
+    def print_rows(self, rows: list[dict[str, Any]], *, as_json: bool, if_none: str) -> None:
+        if as_json:
+            self.print_json(rows)
+        elif not rows:
+            self.stdout.write(if_none)
+        else:
+            values = [["yes" if cell is True else str(cell or "-") for cell in row.values()] for row in rows]
+            lines = [[key.upper() for key in rows[0]], *values]
+            widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+            for line in lines:
+                self.stdout.write("  ".join(map(str.ljust, line, widths)).rstrip())
+
     def confirm(self, question: str, *, yes: bool) -> None:
         if yes:
             return

@@ -189,6 +189,8 @@ def revise(
     """Change a world wholly or not at all. Writers to one world take turns; readers never wait."""
     if not caller.may_write:
         raise Forbidden(f"A {caller.role} cannot change a world. Ask its owner for the editor role.")
+    if not caller.reaches(world_id):
+        raise NotFound(f"No world is called {quoted(world_id)}.")
     with transaction.atomic():
         if create:
             defaults = {"name": world_id, "is_demo": is_demo, "stamp": uuid4().hex}

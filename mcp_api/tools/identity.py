@@ -14,7 +14,7 @@ from entities.queries.name_index import Match, name_index
 from entities.queries.profiles import profiles_of
 from entities.queries.resolving import entities_called, resolve_entity, resolve_type
 from entities.queries.surroundings import Surroundings
-from entities.worlds import all_worlds
+from entities.worlds import worlds_of
 from mcp_api.arguments import Cursor, Limit, Name, Text, When
 from mcp_api.paging import Page
 from mcp_api.registry import tool
@@ -173,7 +173,7 @@ class WorldsResult(TypedDict):
 @tool
 def list_worlds(caller: Caller) -> WorldsResult:
     """The worlds that you may read, each with the world_id that other tools take."""
-    canons = [open_canon(world, caller.audience()) for world in all_worlds()]
+    canons = [open_canon(world, caller.audience()) for world in worlds_of(caller)]
     return {
         "worlds": [
             {

@@ -3,8 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from entities.access import Caller, Role
+from entities.access import STDIO_KEY, Caller, Role
+from entities.jobs.local_schedule import keeping_schedule
 from entities.management.base import LoreCommand
+from entities.startup import check_services
 from mcp_api.stdio import serve_stdio
 from seed.watching import watching
 
@@ -20,5 +22,6 @@ class Command(LoreCommand):
         parser.add_argument("--role", choices=[role.value for role in Role], default=Role.OWNER.value)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with watching(options["watch"], options["world"]):
-            serve_stdio(Caller("local", "mcp", Role(options["role"])))
+        check_services()
+        with watching(options["watch"], options["world"]), keeping_schedule():
+            serve_stdio(Caller("local", "mcp", Role(options["role"]), key=STDIO_KEY))

@@ -1,0 +1,68 @@
+"""Who may use a world. None of this is lore, so it has no revisions."""
+
+from django.conf import settings
+from django.db import models
+
+from entities.access import Role
+
+_ROLES = [(role.value, role.value) for role in Role]
+
+
+class Member(models.Model):
+    """A user's role in one world."""
+
+    world = models.ForeignKey("Setting", models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=_ROLES)
+    added_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        db_table = "member"
+        constraints = [models.UniqueConstraint(fields=["world", "user"], name="member_user")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.user.get_username()
+
+
+class Token(models.Model):
+    # Public: it is listed, and is the start of the token's text.
+    id = models.CharField(primary_key=True, max_length=16)
+    digest = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=150)
+    world = models.ForeignKey("Setting", models.CASCADE, related_name="tokens")
+    role = models.CharField(max_length=16, choices=_ROLES)
+    # Deleted with the membership, so that adding the user again does not revive it.
+    member = models.ForeignKey(Member, models.CASCADE, related_name="tokens", null=True, blank=True)
+    proposes = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        db_table = "token"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def role_in_effect(self) -> Role:
+        """Its own role, or its member's if that has since become narrower."""
+        return Role(self.role).at_most(Role(self.member.role if self.member else self.role))
+
+
+class ActiveContext(models.Model):
+    """The defaults of one caller's reads, kept as given: the world or the date may since have gone."""
+
+    caller_key = models.CharField(primary_key=True, max_length=64)
+    world_id = models.TextField(blank=True)
+    at_time = models.TextField(blank=True)
+    audience = models.CharField(max_length=32, blank=True)
+
+    class Meta:
+        db_table = "active_context"
+
+    def __str__(self) -> str:
+        return self.caller_key
