@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
 from seed.codex import read_note
 from seed.decoding import decode
@@ -21,9 +23,28 @@ class Format:
     decode: Callable[[bytes], str] = decode
 
 
+def _on_first_use(module: str, function: str) -> Callable[..., Any]:
+    """Most vaults hold only notes, and should not wait for the other readers' libraries to load."""
+    return lambda *arguments: getattr(import_module(module), function)(*arguments)
+
+
+_FILE_LIMIT = "LORE_MAX_FILE_MB"
 _NOTE = Format(read_note, "LORE_MAX_NOTE_MB")
-FORMATS = {".md": _NOTE, ".markdown": _NOTE}
+_TABLE = Format(_on_first_use("seed.tables", "read_table"), _FILE_LIMIT)
+_GEDCOM = Format(
+    _on_first_use("seed.gedcom", "read_gedcom"), _FILE_LIMIT, _on_first_use("seed.gedcom", "decode_gedcom")
+)
+FORMATS = {
+    ".md": _NOTE,
+    ".markdown": _NOTE,
+    ".csv": _TABLE,
+    ".tsv": _TABLE,
+    ".ged": _GEDCOM,
+    ".gedcom": _GEDCOM,
+}
 
 
 def format_of(path: str) -> Format | None:
-    return FORMATS.get(path[path.rfind(".") :].lower())
+    """The format of the file at this path in its tree. The tree's own `lore.yaml` has none."""
+    path = path.lower()
+    return None if path in CONFIG_NAMES else FORMATS.get(path[path.rfind(".") :])

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from entities.audience import PUBLIC, Visibility
 
 Severity = Literal["error", "warning", "info"]
+NOT_LORE = "File that is not lore"
 
 
 class Ref(NamedTuple):
@@ -97,3 +98,17 @@ class Reading:
     entities: list[EntityDraft] = field(default_factory=list)
     facts: list[FactDraft] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+
+
+class Unreadable(Exception):
+    """Raised for a file that is too broken to read. What it said before, secrets included, still stands."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(line, message)
+        self.line = line
+        self.message = message
+
+
+def not_lore(path: str, expected: str) -> Reading:
+    """The reading of a file that only shares its extension with lore, such as a plugin's data."""
+    return Reading(problems=[Problem(path, 1, "info", NOT_LORE, f"This file was not read. {expected}")])

@@ -146,6 +146,8 @@ def open_tree(path: Path) -> Tree:
         return Folder(path)
     if not path.is_file():
         raise NotFound(f"There is no folder or file at {path}. Nothing was changed.")
+    if path.name.lower() in CONFIG_NAMES:
+        raise Invalid(f"{path.name} holds a vault's settings. Ingest its folder, or name it with --config.")
     if not format_of(path.name):
         raise Invalid(f"{path.name} is not a kind of file that can be read. These are: {', '.join(FORMATS)}.")
     return SingleFile(path)

@@ -11,7 +11,7 @@ from entities import sql
 from entities.naming import fold
 from entities.sql import Where
 from seed.formats import format_of
-from seed.reading import EntityDraft, Problem, Reading
+from seed.reading import EntityDraft, Problem, Reading, Unreadable
 from seed.vault_config import VaultConfig
 from timeline import era_hints
 
@@ -64,6 +64,12 @@ class Incoming:
         assert file_format
         try:
             self.reading = file_format.read(self.path, self.text, self.config)
+        except Unreadable as error:
+            advice = f"{error.message} Anything that it said before is kept."
+            self.reading = Reading(
+                problems=[Problem(self.path, error.line, "error", "Unreadable file", advice)]
+            )
+            return False
         except Exception as error:
             logger.error("a reader failed with %s", type(error).__name__)
             advice = f"The reader failed on this file ({type(error).__name__}). Please report it."

@@ -14,12 +14,13 @@ from entities.worlds import world_id_for
 from entities.writing import revise
 from seed.formats import FORMATS, READER_VERSION
 from seed.models import Root
+from seed.reading import NOT_LORE
 from seed.sync import roots
 from seed.sync.files import known_files
 from seed.sync.outcome import Outcome, Progress, no_progress
 from seed.sync.publishing import Publication
 from seed.sync.scanning import Scan, scan
-from seed.trees import Tree, open_tree, storable
+from seed.trees import Listing, Tree, open_tree, storable
 
 
 class _Overtaken(Exception):
@@ -98,6 +99,7 @@ def _attempt(
     elif root is None and generations:
         remarks.append(f"This is a further root of the world {world_id}. Use --world to keep it apart.")
     found = scan(tree, listing, root.pk if root else None, config.config, progress)
+    _check_holds_lore(listing, found)
 
     with transaction.atomic():
         with revise(world_id, caller=caller, action="ingest", create=True, is_demo=is_demo) as revision:
@@ -118,6 +120,18 @@ def _attempt(
             outcome.keep()
             transaction.set_rollback(True)
     return outcome
+
+
+def _check_holds_lore(listing: Listing, found: Scan) -> None:
+    """Among notes, a file that is no lore is skipped. With nothing else, it is a mistake."""
+    if len(listing.entries) > len(found.changed) + len(found.problems):
+        return
+    skipped = [
+        problem for file in found.changed for problem in file.reading.problems if problem.cause == NOT_LORE
+    ]
+    if skipped and len(skipped) == len(found.changed):
+        lines = [f"{one.file}:{one.line}: {one.message}" for one in [*found.problems, *skipped][:5]]
+        raise Invalid("\n".join([*lines, "Nothing was changed."]))
 
 
 def _generations(world_id: str) -> dict[int, int]:

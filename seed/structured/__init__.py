@@ -1,0 +1,1 @@
+"""Reads lore kept as YAML or JSON."""

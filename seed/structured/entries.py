@@ -1,0 +1,126 @@
+"""Gathers what the rows or entries of one file say, into one draft for each entity."""
+
+from dataclasses import dataclass, field
+
+from entities.audience import GM, PUBLIC, Visibility
+from entities.errors import did_you_mean, quoted
+from entities.naming import field_key, fold
+from seed.codex import Field
+from seed.codex.body import Body
+from seed.codex.entity_types import type_named
+from seed.codex.lines import Scanner
+from seed.codex.markup import clean, without_links
+from seed.codex.statements import Statements
+from seed.codex.summaries import shortened
+from seed.reading import EntityDraft, Problem, Reading, Ref, Severity, Stated
+from seed.vault_config import VaultConfig
+
+
+@dataclass(slots=True)
+class Entry:
+    draft: EntityDraft
+    # Read as a note's frontmatter is, but for `description`, which is read as its body is.
+    fields: list[Field] = field(default_factory=list)
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.draft.key, "local")
+
+
+class Entries:
+    def __init__(self, path: str, config: VaultConfig) -> None:
+        self.path = path
+        self.config = config
+        self.reading = Reading()
+        self._entries: dict[str, Entry] = {}
+        self._said_once: set[tuple[str, ...]] = set()
+
+    def report(self, line: int, cause: str, message: str, severity: Severity = "error") -> None:
+        self.reading.problems.append(Problem(self.path, line, severity, cause, message))
+
+    def _warn_once(self, line: int, cause: str, message: str) -> None:
+        if (cause, message) not in self._said_once:
+            self._said_once.add((cause, message))
+            self.report(line, cause, message, "warning")
+
+    def type_named(self, word: str, line: int) -> str | None:
+        found = type_named(word[:200], self.config)
+        if found is None and ("type", word) not in self._said_once:
+            self._said_once.add(("type", word))
+            near = did_you_mean(word, self.config.ontology.types)
+            advice = f"There is no type {quoted(word)}.{near} To add one, list it under `types` in lore.yaml."
+            self.report(line, "Unknown type", advice, "warning")
+        return found
+
+    def add(self, name: str, entity_type: str | None, line: int, entity_id: str = "") -> Entry:
+        """The entry with this id, or else of this name. It adds to a note of the same name."""
+        name = " ".join(name.split())
+        key = f"id:{entity_id}" if entity_id else fold(name)
+        if (entry := self._entries.get(key)) is None:
+            draft = EntityDraft(key, name, entity_type, entity_id or None, line, joins=True)
+            entry = self._entries[key] = Entry(draft)
+        draft = entry.draft
+        draft.type = draft.type or entity_type
+        if name != draft.name:
+            advice = f"{quoted(name)} was taken to be {quoted(draft.name)} of line {draft.line}."
+            self._warn_once(line, "Two spellings of a name", f"{advice} If they are two, rename one.")
+        if entity_type not in (None, draft.type):
+            advice = f"{quoted(name)} is given as {entity_type}, and as {draft.type} before, which stands."
+            self._warn_once(line, "Two types for a name", f"{advice} If they are two, rename one.")
+        return entry
+
+    def mention(self, name: str, entity_type: str | None, line: int, visibility: Visibility) -> Ref:
+        """An entity that is only named. A secret line must neither hide it nor make it known."""
+        return self.add(name, entity_type, line).ref if visibility == PUBLIC else Ref(name)
+
+    def add_named(self, fields: list[Field], line: int) -> Entry | None:
+        """An entity from fields as in frontmatter, among which are its `name`, and maybe `id` and `type`."""
+        texts = {
+            field_key(key): (without_links(clean(node.value)).strip(), node.line)
+            for key, node, _ in reversed(fields)
+            if isinstance(node.value, str)
+        }
+        (name, _), (entity_id, _), (word, at) = (texts.get(key, ("", line)) for key in ("name", "id", "type"))
+        if not name:
+            self.report(line, "Entry with no name", "This entry has no name, and was skipped. Give it one.")
+            return None
+        entry = self.add(name, self.type_named(word, at) if word else None, line, entity_id)
+        entry.fields += fields
+        return entry
+
+    def finish(self) -> Reading:
+        for entry in self._entries.values():
+            self.reading.entities.append(entry.draft)
+            if entry.fields:
+                self._apply(entry)
+        for fact in self.reading.facts:
+            fact.subject = self._by_id(fact.subject)
+            fact.object = fact.object and self._by_id(fact.object)
+        return self.reading
+
+    def _by_id(self, ref: Ref) -> Ref:
+        """An id may stand for a name, to tell namesakes apart."""
+        entry = self._entries.get(f"id:{ref.target}") if ref.kind != "local" else None
+        return entry.ref if entry else ref
+
+    def _apply(self, entry: Entry) -> None:
+        statements = Statements(entry.draft, self.config, self.reading)
+        statements.apply([one for one in entry.fields if not self._is_prose(one)], self.path)
+        for _, node, visibility in filter(self._is_prose, entry.fields):
+            lines = Scanner().scan(str(node.value), node.line)
+            if visibility == GM or "description" in self.config.secret_fields:
+                lines = [line._replace(visibility=GM) for line in lines]
+            _describe(statements, Body(lines, entry.draft.name, self.config))
+
+    def _is_prose(self, one: Field) -> bool:
+        is_text = isinstance(one.node.value, str)
+        return is_text and field_key(one.key) == "description" and "description" not in self.config.fields
+
+
+def _describe(statements: Statements, body: Body) -> None:
+    draft = statements.draft
+    draft.passages += body.passages
+    for text, line, _, visibility in body.passages:
+        statements.mention(text, line, visibility)
+        if all(summary.visibility not in (PUBLIC, visibility) for summary in draft.summaries):
+            draft.summaries.append(Stated(shortened(" ".join(text.split())), line, visibility))

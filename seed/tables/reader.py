@@ -1,0 +1,56 @@
+"""Tells a table of facts from one of entities, and hands each its sound rows."""
+
+from collections.abc import Iterator
+
+from entities.naming import field_key
+from seed.codex import Field
+from seed.reading import Reading, not_lore
+from seed.structured.entries import Entries
+from seed.tables.facts import FactTable, is_fact_header
+from seed.tables.rows import Row, Table, find_table
+from seed.vault_config import VaultConfig
+from seed.yaml_text import Node
+
+_EXPECTED = (
+    "A table of facts has the columns subject, relation and object (and from and until); "
+    "a table of entities has a column called name."
+)
+
+
+def read_table(path: str, text: str, config: VaultConfig) -> Reading:
+    table = find_table(text, lambda cells: is_fact_header(cells) or "name" in map(field_key, cells))
+    if table is None:
+        return not_lore(path, _EXPECTED)
+    entries = Entries(path, config)
+    rows = _sound_rows(table, entries)
+    if is_fact_header(table.header.cells):
+        FactTable(table.header, entries).read(rows)
+    else:
+        for row in rows:
+            _add_entity(table.header.cells, row, entries)
+    return entries.finish()
+
+
+def _sound_rows(table: Table, entries: Entries) -> Iterator[Row]:
+    header = table.header.cells
+    for row in table.rows:
+        if not row.cells:
+            advice = "A quote opens in this row and does not close. Close it, or double a quote that is text."
+            entries.report(row.line, "Broken row", advice)
+        elif len(row.cells) > len(header):
+            advice = (
+                f"This row has {len(row.cells)} cells and the header has {len(header)}. "
+                "Put quotes around a cell that holds the separator."
+            )
+            entries.report(row.line, "Broken row", advice)
+        elif row.cells != header:
+            yield row
+
+
+def _add_entity(header: list[str], row: Row, entries: Entries) -> None:
+    fields = [
+        Field(key or f"column {number}", Node(cell, row.line))
+        for number, (key, cell) in enumerate(zip(header, row.cells, strict=False), 1)
+        if cell
+    ]
+    entries.add_named(fields, row.line)
