@@ -33,8 +33,11 @@ def main() -> None:
         return
     try:
         django.setup()
+        from entities.jobs.waking import finish_handing_over
+
         LoreUtility(["lore", *sys.argv[1:]]).execute()
         sys.stdout.flush()
+        finish_handing_over()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

@@ -1,9 +1,11 @@
 """Reading settings from the environment. A wrong value stops the start, and names its variable."""
 
 import os
+import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -14,6 +16,20 @@ def text(name: str, default: str = "") -> str:
 
 def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
+
+
+def origins(name: str) -> list[str]:
+    """Web origins, in the form in which a browser sends them."""
+    found = []
+    for word in words(name):
+        origin = re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", word.lower().removesuffix("/"))
+        if not re.fullmatch(r"[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+", origin):
+            raise ImproperlyConfigured(
+                f"{name} holds '{word}'. Name each origin in full and with no path, such as "
+                "https://wiki.example.org or http://localhost:3000."
+            )
+        found.append(origin)
+    return found
 
 
 def choice(name: str, choices: Sequence[str], default: str) -> str:
@@ -30,6 +46,25 @@ def number(name: str, default: int) -> int:
             f"{name} is '{value}'. Set it to a whole number above 0, such as {default}."
         )
     return int(value)
+
+
+def url(name: str, schemes: Sequence[str], example: str, path: str, *, required: bool = False) -> str:
+    """A service's address, whose path matches the pattern `path`."""
+    value = text(name)
+    if not (value or required):
+        return ""
+    try:
+        parts = urlsplit(value)
+        fits = parts.scheme in schemes and parts.port != 0 and re.fullmatch(path, parts.path)
+    except ValueError:
+        fits = False
+    if not fits or "#" in value or "@" in parts.query:
+        # The value is not repeated, since it holds a password.
+        raise ImproperlyConfigured(
+            f"{name} must look like {schemes[0]}://{example}, "
+            "with any / ? # @ or % in the password percent-encoded."
+        )
+    return value
 
 
 def home() -> Path:

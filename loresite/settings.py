@@ -1,6 +1,6 @@
 """Django's settings, from the environment. docs/operating.md lists the variables."""
 
-from loresite import databases
+from loresite import cors, databases, logs
 from loresite import environment as env
 
 MEGABYTE = 1024 * 1024
@@ -15,19 +15,47 @@ LORE_MAX_FILE_MB = env.number("LORE_MAX_FILE_MB", 200)
 LORE_MAX_UNPACKED_MB = env.number("LORE_MAX_UNPACKED_MB", 1024)
 LORE_MAX_UNPACKED_FILES = env.number("LORE_MAX_UNPACKED_FILES", 200_000)
 LORE_MAX_REQUEST_MB = env.number("LORE_MAX_REQUEST_MB", 4)
-DATABASE_URL = env.text("DATABASE_URL")
+LORE_MAX_REQUESTS_PER_SECOND = env.number("LORE_MAX_REQUESTS_PER_SECOND", 100)
+LORE_CORS_ORIGINS = env.origins("LORE_CORS_ORIGINS")
+DATABASE_URL = env.url(
+    "DATABASE_URL", ("postgresql", "postgres"), "user:password@host:5432/database", r"/[^/@]+"
+)
 LORE_DATABASE_CONNECTIONS = env.number("LORE_DATABASE_CONNECTIONS", 16)
 LORE_GRAPH_BACKEND = env.choice("LORE_GRAPH_BACKEND", ("sql", "neo4j"), "sql")
-LORE_NEO4J_URI = env.text("LORE_NEO4J_URI")
+LORE_NEO4J_URI = env.url(
+    "LORE_NEO4J_URI",
+    [scheme + tls for scheme in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")],
+    "user:password@host:7687",
+    r"/?[^/@]*",
+    required=LORE_GRAPH_BACKEND == "neo4j",
+)
+REDIS_URL = env.url("REDIS_URL", ("redis", "rediss"), ":password@host:6379/0", r"/?[0-9]*")
+LORE_WEB_WORKERS = env.number("LORE_WEB_WORKERS", 1)
+LORE_WORKER_JOBS = env.number("LORE_WORKER_JOBS", 2)
+LORE_NIGHTLY_HOUR = int(env.choice("LORE_NIGHTLY_HOUR", [str(hour) for hour in range(24)], "3"))
+LORE_LOG_LEVEL = env.choice("LORE_LOG_LEVEL", ("debug", "info", "warning", "error"), "info")
 
 SECRET_KEY = env.secret_key(LORE_HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("LORE_ALLOWED_HOSTS")]
 DATA_UPLOAD_MAX_MEMORY_SIZE = LORE_MAX_REQUEST_MB * MEGABYTE
 
-INSTALLED_APPS = ["loresite", "mcp_api", "seed", "consistency", "entities"]
-MIDDLEWARE: list[str] = []
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "loresite",
+    "mcp_api",
+    "seed",
+    "consistency",
+    "entities",
+]
+MIDDLEWARE = [cors.MIDDLEWARE] if LORE_CORS_ORIGINS else []
+CORS_ALLOWED_ORIGINS = LORE_CORS_ORIGINS
+CORS_URLS_REGEX = cors.URLS
+CORS_ALLOW_HEADERS = cors.REQUEST_HEADERS
+CORS_EXPOSE_HEADERS = cors.RESPONSE_HEADERS
 ROOT_URLCONF = "loresite.urls"
+CHORE_SENDER = "loresite.celery.send_chore"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 USE_I18N = False
 USE_TZ = True
@@ -41,11 +69,4 @@ DATABASES = {
     )
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "psycopg": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration(LORE_LOG_LEVEL.upper())

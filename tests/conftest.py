@@ -6,6 +6,7 @@ import pytest
 from mcp_api.calling import call_tool
 from seed.demo import load_demo_worlds
 from tests.support.graph import graph_watch, neo4j  # noqa: F401
+from tests.support.jobs import handed_over  # noqa: F401
 from tests.support.no_skips import pytest_runtest_makereport  # noqa: F401
 from tests.support.processes import Installation
 from tests.support.worlds import OWNER, Vault

@@ -2,11 +2,15 @@ import threading
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
+from entities.jobs import describe_job, wait_for
 from entities.management.base import OPERATOR, LoreCommand
-from seed.report import full_report, progress_bar
+from entities.models import Job
+from seed.report import full_report, inert, progress_bar
 from seed.sync import remove_root, sync
+from seed.tasks import submit_ingest
 from seed.watching import Watcher
 
 
@@ -22,11 +26,20 @@ class Command(LoreCommand):
         mode = parser.add_mutually_exclusive_group()
         mode.add_argument("--watch", action="store_true", help="go on syncing as files change")
         mode.add_argument("--remove", action="store_true", help="take all that PATH said out of the world")
+        mode.add_argument("--queue", action="store_true", help="hand it to a worker, which must see PATH")
+        parser.add_argument(
+            "--no-wait", action="store_true", help="with --queue: print the job's id, and exit"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         path, world, config, dry_run = (options[name] for name in ("path", "world", "config", "dry_run"))
         if options["watch"] and dry_run:
             raise CommandError("--watch saves each change, so it cannot go with --dry-run.")
+        if options["queue"]:
+            self._queue(options)
+            return
+        if options["no_wait"]:
+            raise CommandError("--no-wait goes with --queue.")
         if options["remove"]:
             outcome = remove_root(path, caller=OPERATOR, world=world, dry_run=dry_run)
         else:
@@ -41,3 +54,32 @@ class Command(LoreCommand):
         if options["watch"]:
             self.stdout.flush()
             Watcher(path, outcome.world.id, config).follow(threading.Event())
+
+    def _queue(self, options: dict[str, Any]) -> None:
+        job = submit_ingest(
+            options["path"],
+            caller=OPERATOR,
+            world=options["world"],
+            config_file=options["config"],
+            dry_run=options["dry_run"],
+            # With no Redis, starting it would mean running it here.
+            start=bool(settings.REDIS_URL) or not options["no_wait"],
+        )
+        if options["no_wait"]:
+            runner = "a worker" if settings.REDIS_URL else "`lore serve` or `lore mcp`"
+            self.stderr.write(f"Queued for {runner}. `lore jobs` shows how it goes.")
+            self.print_json(describe_job(job)) if options["json"] else self.stdout.write(job.public_id)
+            return
+        self.stderr.write(f"Waiting for job {job.public_id}. If you stop waiting, it stays queued.")
+        with progress_bar() as progress:
+            job = wait_for(job, lambda job: progress(*_progress_of(job)))
+        if job.state == Job.State.FAILED:
+            raise CommandError(inert(job.error))
+        report = job.result.pop("report")
+        self.print_json(job.result) if options["json"] else self.stdout.write(report)
+
+
+def _progress_of(job: Job) -> tuple[str, int, int]:
+    if not job.progress:
+        return "Waiting for a worker" if job.state == Job.State.QUEUED else "Starting", 0, 0
+    return job.progress["stage"], job.progress["done"], job.progress["total"]

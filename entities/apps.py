@@ -1,0 +1,22 @@
+"""Connects what must follow a write."""
+
+from typing import Any
+
+from django.apps import AppConfig
+from django.conf import settings
+
+
+class EntitiesConfig(AppConfig):
+    name = "entities"
+
+    def ready(self) -> None:
+        if settings.LORE_GRAPH_BACKEND == "neo4j":
+            from entities.writing import revision_written
+
+            revision_written.connect(_project_soon)
+
+
+def _project_soon(revision: Any, **_: Any) -> None:
+    from entities.jobs.waking import PROJECT, wake
+
+    wake(PROJECT, revision.world.pk)

@@ -1,0 +1,26 @@
+"""Background work. An app declares its own in its `tasks.py`; see docs/operating.md.
+
+    @job_kind("ingest")
+    def ingest(attempt: Attempt) -> dict[str, Any]: ...
+
+    job = submit("ingest", caller=caller, world_id="thellade", arguments={"path": path})
+
+Nothing here imports Celery until there is work to hand over.
+"""
+
+from entities.jobs.attempts import Attempt
+from entities.jobs.declaring import every, job_kind, nightly
+from entities.jobs.running import run_waiting_jobs
+from entities.jobs.submitting import describe_job, find_job, submit, wait_for
+
+__all__ = [
+    "Attempt",
+    "describe_job",
+    "every",
+    "find_job",
+    "job_kind",
+    "nightly",
+    "run_waiting_jobs",
+    "submit",
+    "wait_for",
+]

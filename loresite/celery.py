@@ -1,0 +1,67 @@
+"""The Celery app: one task for each chore that the apps declare. Import this only after `django.setup()`."""
+
+import logging
+import time
+from typing import Any
+
+from celery import Celery
+from django.conf import settings
+from kombu.exceptions import OperationalError
+
+from entities.jobs.broker import PATIENCE_SECONDS, BrokerUnavailable
+from entities.jobs.chores import run_chore
+from entities.jobs.declaring import declared
+
+QUEUE = "lore"
+_REST_SECONDS = 5
+
+logger = logging.getLogger(__name__)
+_resting_until = 0.0
+
+# No Django fix-up, since chores close their own connections.
+app = Celery("lore", broker=settings.REDIS_URL or "memory://", fixups=[])
+app.conf.update(
+    task_default_queue=QUEUE,
+    # A message only wakes a worker and the schedule repeats it, so none needs a reply or a second try.
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_prefetch_multiplier=64,
+    worker_enable_remote_control=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_channel_error_retry=True,
+    broker_transport_options={
+        "max_retries": 0,
+        "socket_connect_timeout": PATIENCE_SECONDS,
+        "socket_timeout": 5 * PATIENCE_SECONDS,
+        "socket_keepalive": True,
+    },
+    beat_schedule={
+        name: {"task": f"lore.{name}", "schedule": chore.seconds, "options": {"expires": 3 * chore.seconds}}
+        for name, chore in declared().chores.items()
+        if chore.seconds
+    },
+)
+
+
+def _task_for(name: str) -> Any:
+    def run(*arguments: int | str) -> None:
+        run_chore(name, *arguments)
+
+    return app.task(run, name=f"lore.{name}", shared=False, lazy=False)
+
+
+_tasks = {name: _task_for(name) for name in declared().chores}
+
+
+def send_chore(name: str, *arguments: int | str) -> None:
+    """Put it on the queue, or with no Redis, run it in this thread."""
+    global _resting_until
+    if not settings.REDIS_URL:
+        _tasks[name].apply(arguments)
+    elif time.monotonic() >= _resting_until:
+        try:
+            _tasks[name].apply_async(arguments)
+        except OperationalError:
+            _resting_until = time.monotonic() + _REST_SECONDS
+            logger.warning("%s", BrokerUnavailable())

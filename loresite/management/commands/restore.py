@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from entities.management.base import LoreCommand
+from entities.worlds import all_worlds
+from loresite.backup import open_backup
+
+
+class Command(LoreCommand):
+    help = "Replace the whole store with a backup."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="a file made by `lore backup`")
+        parser.add_argument("--yes", action="store_true", help="do not ask")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with open_backup(options["file"]) as backup:
+            present = ", ".join(world.id for world in all_worlds()) or "none"
+            saved = f"the backup of {backup.manifest.created}"
+            self.confirm(
+                f"This replaces every world ({present}) and its history with {saved}.", yes=options["yes"]
+            )
+            backup.restore()
+        self.stdout.write(f"Restored {saved}. Worlds: {', '.join(w.id for w in all_worlds()) or 'none'}.")

@@ -1,0 +1,56 @@
+"""Ingest as a job."""
+
+from pathlib import Path
+from typing import Any
+
+from entities.access import Caller
+from entities.errors import NotFound
+from entities.jobs import Attempt, job_kind, submit
+from entities.models import Job
+from seed.report import full_report
+from seed.sync import Outcome, sync
+from seed.sync.roots import named_world
+
+INGEST = "ingest"
+
+
+def submit_ingest(
+    path: Path,
+    *,
+    caller: Caller,
+    world: str | None,
+    config_file: Path | None,
+    dry_run: bool,
+    start: bool = True,
+) -> Job:
+    """`path` is read on the worker's machine, so this is for the operator alone."""
+    arguments = {
+        "path": str(path.expanduser().absolute()),
+        "config": config_file and str(config_file.expanduser().absolute()),
+        "dry_run": dry_run,
+    }
+    world_id = named_world(world) if world else ""
+    return submit(INGEST, caller=caller, world_id=world_id, arguments=arguments, start=start)
+
+
+@job_kind(INGEST)
+def ingest(attempt: Attempt) -> dict[str, Any]:
+    path, config = Path(attempt.arguments["path"]), attempt.arguments["config"]
+    if not path.exists():
+        raise NotFound(
+            f"The worker finds nothing at {path}. Use a path on its machine, or leave out --queue."
+        )
+    outcome = sync(
+        path,
+        caller=attempt.caller,
+        world=attempt.world_id or None,
+        config_file=config and Path(config),
+        dry_run=attempt.arguments["dry_run"],
+        progress=attempt.progress,
+    )
+    return job_result(outcome)
+
+
+def job_result(outcome: Outcome) -> dict[str, Any]:
+    """What `lore ingest --json` prints, and as `report`, what it prints without."""
+    return {**outcome.as_json(), "report": full_report(outcome)}

@@ -1,0 +1,14 @@
+"""Keeps background work out of in-process tests. One that wants its jobs done calls `run_waiting_jobs()`."""
+
+import pytest
+
+from entities.jobs import waking
+
+
+@pytest.fixture(autouse=True)
+def handed_over():
+    """Each chore that was asked for, with its arguments."""
+    requests = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(waking, "hand_over", lambda *request: requests.append(request))
+        yield requests
