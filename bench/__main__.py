@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 EMBEDDED = ["ingesting", "reading"]
-ON_THE_STACK: list[str] = []
+ON_THE_STACK = ["graph_stack"]
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Nodes that higher apps add to a world.
 
-An app takes part by having a module `graph_nodes` with a function `notes(world) -> Iterable[Note]`. It is
-asked at every projection, so its nodes may change with no revision.
+An app takes part by having a module `graph_nodes` with two functions. `notes(world)` gives a `Note` for each
+node. `version(world)` is quick, and gives other text whenever they have changed with no new revision.
 """
 
 import json
@@ -82,11 +82,12 @@ def _digest(texts: Iterable[str]) -> str:
     return blake2s("\0".join(texts).encode(), digest_size=12).hexdigest()
 
 
-def digest_of(wanted: Mapping[str, AnnotationRow]) -> str:
-    return _digest(sorted(row.properties["digest"] for row in wanted.values()))
+def annotations_version(world: World) -> str:
+    return _digest(provider.version(world) for provider in _providers())
 
 
-def copy_annotations(turn: Turn, wanted: Mapping[str, AnnotationRow]) -> None:
+def copy_annotations(turn: Turn, world: World) -> None:
+    wanted = wanted_annotations(world)
     # Links are counted too, since one goes when the node at its other end is deleted.
     query = """MATCH (n:Annotation) WHERE n.uid STARTS WITH $world
         RETURN n.uid, [n.digest, COUNT { (n)-[:INVOLVES|RAISED_BY]->() }]"""

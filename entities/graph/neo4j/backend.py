@@ -81,7 +81,9 @@ class Neo4jGraph:
         # SQL also takes a walk that meets too many entities, so that it is cut at the same place.
         if parts is None or not parts[0]:
             return self._fallback.walk(scope, starts, steps, depth)
-        return trace_walk(_records(*parts[0][0]), starts, steps, depth, cut=False)
+        by_id = {fact.id: fact for fact in _records(*parts[0][0])}
+        facts = sorted(by_id.values(), key=lambda fact: (rank_of(fact.relation), fact.id))
+        return trace_walk(facts, starts, steps, depth, cut=False)
 
     def _ask(self, scope: Scope, query: str, **parameters: Any) -> Any:
         """The query's one row, or None if SQL must answer."""
@@ -128,13 +130,14 @@ def _plan(scope: Scope, selection: Selection) -> tuple[cypher.Shape, dict[str, A
     starts: list[Any]
     if subjects is not None:
         shape, starts = cypher.Shape("subjects", limited), subjects
-    elif objects is not None:
-        shape, starts, objects = cypher.Shape("objects", limited), objects, None
     else:
-        shape, world = cypher.Shape("prefixes", limited), uids.world_uid(scope.world_pk)
-        starts = [world]
+        world = uids.world_uid(scope.world_pk)
+        shape = cypher.Shape("uid" if objects is None else "incoming_order", limited)
+        starts = [world] if objects is None else [uids.object_prefix(world, pk) for pk in objects]
+        objects = None
         if relations is not None:
-            starts = [uids.rank_prefix(world, rank) for rank in sorted(set(map(rank_of, relations)))]
+            ranks = set(map(rank_of, relations))
+            starts = [uids.rank_prefix(start, rank) for start in starts for rank in ranks]
     first, last = selection.during or (None, None)
     filters = {"among": objects, "relations": relations, "first": first, "last": last}
     given = {name: value for name, value in filters.items() if value is not None}

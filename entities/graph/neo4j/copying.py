@@ -1,7 +1,8 @@
 """Copies the entities and facts that have changed. Any part may be repeated."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from entities.graph.neo4j import nodes, rows
 from entities.graph.neo4j.turns import Progress, Turn
@@ -32,8 +33,20 @@ def copy_changes(turn: Turn, world: World, progress: Progress) -> None:
         delete(turn, "Entity", [f"{turn.world}{pk}" for pk in gone])
     for pks in rows.batches(rows.changed("entity", world.pk, since, in_canon=True)):
         _store_entities(turn, world, rows.entity_rows(pks))
-    for pks in rows.batches(rows.changed("fact", world.pk, since, in_canon=True)):
-        turn.write(_CREATE_FACTS, rows=list(map(list, rows.fact_rows(turn.world, pks))))
+    _create_facts(turn, rows.changed("fact", world.pk, since, in_canon=True))
+
+
+def _create_facts(turn: Turn, pks: list[int]) -> None:
+    # Two at once, so that one batch is read and encoded while Neo4j stores the other.
+    with ThreadPoolExecutor(max_workers=2) as senders:
+        sending: deque[Future[int]] = deque()
+        for batch in rows.batches(pks):
+            facts = list(map(list, rows.fact_rows(turn.world, batch)))
+            if len(sending) == 2:
+                sending.popleft().result()
+            sending.append(senders.submit(turn.write, _CREATE_FACTS, rows=facts))
+        for sent in sending:
+            sent.result()
 
 
 def delete(turn: Turn, label: str, uids: Sequence[str]) -> None:

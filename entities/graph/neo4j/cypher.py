@@ -9,7 +9,8 @@ from entities.audience import PUBLIC
 class Shape(NamedTuple):
     """What a selection's plan depends on. Shapes are few, since Neo4j is slow to plan a new text."""
 
-    start: Literal["subjects", "objects", "prefixes"]
+    # Where the search begins: at entities, or at prefixes of one of a fact's two indexed properties.
+    start: Literal["subjects", "incoming_order", "uid"]
     limited: bool
 
 
@@ -64,22 +65,22 @@ def _selection(shape: Shape, q: str) -> str:
     wanted = f"""({q}.relations IS NULL OR f.type IN {q}.relations) AND NOT f.type IN {q}.without
         AND ({q}.first IS NULL OR coalesce(f.latest >= {q}.first, true))
         AND ({q}.last IS NULL OR coalesce(f.earliest <= {q}.last, true))"""
-    # In order before the ends are looked at, so that a limit spares the rest of a hub.
-    first = f"""WITH f WHERE {wanted} WITH f ORDER BY f.uid
-        CALL (f) {{
-            MATCH (s)-[:SUBJECT_OF]->(f) OPTIONAL MATCH (f)-[:HAS_OBJECT]->(o) RETURN s, o
-        }}
+    seen = f"""OPTIONAL MATCH (f)-[:HAS_OBJECT]->(o)
         WITH f, s, o WHERE {_VISIBLE} AND ({q}.among IS NULL OR o.pk IN {q}.among)"""
-    limit = f"WITH f, s, o LIMIT {q}_limit" if shape.limited else ""
-    if shape.start == "prefixes":
-        found = f"""UNWIND {q}.starts AS prefix CALL (prefix) {{
-            MATCH (f:Relation) WHERE f.uid STARTS WITH prefix {first} {limit} RETURN f, s, o
-        }}"""
-    else:
-        edge = "-[:SUBJECT_OF]->" if shape.start == "subjects" else "<-[:HAS_OBJECT]-"
+    limit = f"LIMIT {q}_limit" if shape.limited else ""
+    if shape.start == "subjects":
         found = f"""UNWIND {q}.starts AS pk
-            MATCH (:Entity {{uid: $world + toString(pk)}}){edge}(f) {first}"""
-    return f"{found} {limit} {_FACTS_AND_ENDS}"
+            MATCH (s:Entity {{uid: $world + toString(pk)}})-[:SUBJECT_OF]->(f) WHERE {wanted} {seen}"""
+    else:
+        # The index gives the order, so a limit stops the search early.
+        found = f"""UNWIND {q}.starts AS prefix CALL (prefix) {{
+            MATCH (f:Relation) USING INDEX SEEK f:Relation({shape.start})
+            WHERE f.{shape.start} STARTS WITH prefix AND {wanted}
+            WITH f ORDER BY f.{shape.start}
+            CALL (f) {{ MATCH (s)-[:SUBJECT_OF]->(f) RETURN s }}
+            {seen} RETURN f, s, o {limit}
+        }}"""
+    return f"{found} WITH f, s, o ORDER BY f.uid {limit} {_FACTS_AND_ENDS}"
 
 
 def _steps_from(entities: str, columns: str) -> str:
@@ -89,7 +90,7 @@ def _steps_from(entities: str, columns: str) -> str:
         MATCH (s)-[:SUBJECT_OF]->(f) WHERE f.type IN $forward
         OPTIONAL MATCH (f)-[:HAS_OBJECT]->(o)
         WITH f, s, o, o AS far {allowed}
-        UNION
+        UNION ALL
         UNWIND CASE WHEN $backward = [] THEN [] ELSE {entities} END AS o
         MATCH (o)<-[:HAS_OBJECT]-(f)<-[:SUBJECT_OF]-(s) WHERE f.type IN $backward
         WITH f, s, o, s AS far {allowed}"""
@@ -97,6 +98,8 @@ def _steps_from(entities: str, columns: str) -> str:
 
 # Breadth first, meeting each entity once: a path pattern would try every route through a tangle. The
 # state is the entities reached, and how many of them have been left. Too many give an empty answer.
+# The facts are not sorted or made unique here: Neo4j would charge each row for the whole state, and run
+# out of memory.
 WALK = _proven(f"""
     UNWIND $starts AS pk MATCH (start:Entity {{uid: $world + toString(pk)}})
     WITH collect(start) AS starts
@@ -104,14 +107,13 @@ WALK = _proven(f"""
         CASE WHEN size(state[0]) = state[1] OR size(state[0]) > $most THEN state ELSE [
             COLLECT {{
                 UNWIND state[0] + COLLECT {{ {_steps_from("state[0][state[1]..]", "far")} }} AS met
-                WITH DISTINCT met WHERE met IS NOT NULL RETURN met
+                WITH met WHERE met IS NOT NULL RETURN DISTINCT met
             }},
             size(state[0])
         ] END)[0] AS reached
     WITH reached WHERE size(reached) <= $most
     CALL (reached) {{
         CALL (reached) {{ {_steps_from("reached", "f, s, o")} }}
-        WITH f, s, o ORDER BY f.uid
         {_FACTS_AND_ENDS} AS found
     }}
     RETURN collect(found)""")

@@ -1,6 +1,7 @@
 """The graph's model, as neomodel classes. Every label, constraint and index comes from here."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django_neomodel import DjangoNode
@@ -18,6 +19,10 @@ from neomodel.properties import Property
 
 from entities.graph.neo4j import connection
 from entities.ontology import ENTITY_TYPES
+
+_SCHEMA_ATTEMPTS = 10
+_READY_INDEXES = """SHOW INDEXES YIELD name, state, owningConstraint WHERE state = 'ONLINE'
+    RETURN coalesce(owningConstraint, name)"""
 
 
 class LoreNode(DjangoNode):  # type: ignore[misc]
@@ -42,7 +47,7 @@ class World(LoreNode):
     begun_stamp = StringProperty()
     # Names the projection that may write. It is new for each one.
     run = StringProperty()
-    annotations_digest = StringProperty()
+    annotations_version = StringProperty()
 
 
 class ProjectionLock(LoreNode):
@@ -108,6 +113,8 @@ class Relation(LoreNode):
     """A fact. What would be empty is absent."""
 
     uid = StringProperty(unique_index=True)
+    # Sorts an object's facts together and in order, so that a page of a hub costs no more than a page.
+    incoming_order = StringProperty(index=True)
     fact_id = StringProperty()
     type = StringProperty()
     value = StringProperty()
@@ -150,21 +157,37 @@ def labels(node_classes: Iterable[Any]) -> str:
     return "".join(f":{name}" for name in sorted(names))
 
 
-def install_schema() -> None:
+def _schema() -> Iterator[tuple[str, str]]:
+    """Each index's name, and the statement that makes it."""
     # neomodel's own installer repeats an inherited index for every subclass, which would slow each write.
     for node_class in LoreNode.__subclasses__():
-        label = node_class.__label__
-        for name, field in vars(node_class).items():
-            if not isinstance(field, Property):
-                continue
-            target = f"lore_{label.lower()}_{name} IF NOT EXISTS FOR (n:{label})"
-            if field.unique_index:
-                connection.run(f"CREATE CONSTRAINT {target} REQUIRE n.{name} IS UNIQUE")
-            elif field.index:
-                connection.run(f"CREATE INDEX {target} ON (n.{name})")
+        for key, field in vars(node_class).items():
+            name = f"lore_{node_class.__label__.lower()}_{key}"
+            target = f"{name} IF NOT EXISTS FOR (n:{node_class.__label__})"
+            if isinstance(field, Property) and field.unique_index:
+                yield name, f"CREATE CONSTRAINT {target} REQUIRE n.{key} IS UNIQUE"
+            elif isinstance(field, Property) and field.index:
+                yield name, f"CREATE INDEX {target} ON (n.{key})"
 
 
-# Lets `Person.nodes.filter(...)` and the like reach the configured server.
-config.DATABASE_URL = None
-config.DRIVER = connection.driver(patient=True)
-config.DATABASE_NAME = connection.address().database
+def install_schema() -> None:
+    """Make what is missing, and only that: the statement would wait for every running projection."""
+    for attempts_left in reversed(range(_SCHEMA_ATTEMPTS)):
+        ready = {name for (name,) in connection.run(_READY_INDEXES)}
+        missing = [statement for name, statement in _schema() if name not in ready]
+        try:
+            for statement in (*missing, "CALL db.awaitIndexes()") if missing else ():
+                connection.run(statement)
+            return
+        except connection.GraphUnavailable:
+            # Two processes that find a new server get in each other's way.
+            if not attempts_left:
+                raise
+            time.sleep(0.2)
+
+
+def connect() -> None:
+    """Let `Person.nodes.filter(...)` and the like reach the configured server."""
+    config.DATABASE_URL = None
+    config.DRIVER = connection.driver(patient=True)
+    config.DATABASE_NAME = connection.address().database

@@ -2,6 +2,8 @@
 
 from entities import sql
 from entities.graph.neo4j import connection, uids
+from entities.graph.neo4j.annotations import annotations_version, copy_annotations
+from entities.graph.neo4j.copying import copy_changes
 from entities.graph.neo4j.turns import Progress, Turn, progress_of, take_turn
 from entities.models import LoreEvent, Setting
 from entities.worlds import World
@@ -12,18 +14,11 @@ def project(world_pk: int, *, afresh: bool = False) -> int:
 
     Any number of callers may run this at once, and any may be killed. `afresh` trusts nothing in the graph.
     """
-    # Imported late: a process that only reads has no use for neomodel.
-    from entities.graph.neo4j.annotations import digest_of, wanted_annotations
-    from entities.graph.neo4j.nodes import install_schema
-
     uids.forget_store_uid()
     uid = uids.world_uid(world_pk)
-    progress = progress_of(uid)
-    if progress is None or afresh:
-        install_schema()
-    elif (world := _load(world_pk)) and _is_at(progress, world):
-        if progress.annotations_digest == digest_of(wanted_annotations(world)):
-            return world.revision
+    progress, world = progress_of(uid), _load(world_pk)
+    if progress and world and not afresh and _is_complete(progress, world):
+        return world.revision
 
     # The snapshot is taken once the turn has come, so that no projection undoes a later one.
     with take_turn(uid) as turn, sql.snapshot():
@@ -54,6 +49,10 @@ def _is_at(progress: Progress, world: World) -> bool:
     return (progress.stamp, progress.world_id) == (world.stamp, world.id)
 
 
+def _is_complete(progress: Progress, world: World) -> bool:
+    return _is_at(progress, world) and progress.annotations_version == annotations_version(world)
+
+
 def is_in_history(progress: Progress, world: World) -> bool:
     """Whether all that the graph holds comes from this world's past, and not from before a reset."""
     begun = LoreEvent.objects.filter(
@@ -63,9 +62,6 @@ def is_in_history(progress: Progress, world: World) -> bool:
 
 
 def _advance(turn: Turn, world: World, *, afresh: bool) -> None:
-    from entities.graph.neo4j.annotations import copy_annotations, digest_of, wanted_annotations
-    from entities.graph.neo4j.copying import copy_changes
-
     progress = turn.found
     if afresh or not is_in_history(progress, world):
         turn.clear()
@@ -78,12 +74,11 @@ def _advance(turn: Turn, world: World, *, afresh: bool) -> None:
             name=world.name,
             begun_revision=world.revision,
             begun_stamp=world.stamp,
-            annotations_digest=None,
+            annotations_version=None,
         )
         copy_changes(turn, world, progress)
         turn.record(stamp=world.stamp, revision=world.revision)
-    elif progress.annotations_digest:
-        turn.record(annotations_digest=None)
-    wanted = wanted_annotations(world)
-    copy_annotations(turn, wanted)
-    turn.record(annotations_digest=digest_of(wanted))
+    elif progress.annotations_version:
+        turn.record(annotations_version=None)
+    copy_annotations(turn, world)
+    turn.record(annotations_version=annotations_version(world))

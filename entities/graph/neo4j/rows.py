@@ -25,6 +25,7 @@ class FactRow(NamedTuple):
     object: int | None
     # The rest are the node's properties.
     uid: str
+    incoming_order: str | None
     fact_id: str
     type: str
     value: str | None
@@ -76,6 +77,12 @@ def fact_rows(world: str, pks: Collection[int]) -> list[FactRow]:
         Where().among("f.id", pks),
     )
     return [
-        FactRow._make((*row[:2], uids.fact_uid(world, row[2], row[4], row[3]), *row[4:-1], bool(row[-1])))
-        for row in found
+        FactRow._make(
+            (
+                *(subject, target, uids.fact_uid(world, rank, key, pk)),
+                target and uids.fact_uid(uids.object_prefix(world, target), rank, key, pk),
+                *(key, *rest, bool(inferred)),
+            )
+        )
+        for subject, target, rank, pk, key, *rest, inferred in found
     ]

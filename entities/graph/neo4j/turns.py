@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from entities.graph.neo4j import connection
+from entities.graph.neo4j.nodes import install_schema
 
 _DELETE_BATCH = 5_000
 
@@ -19,7 +20,7 @@ class Progress(NamedTuple):
     stamp: str | None = None
     begun_revision: int = 0
     begun_stamp: str | None = None
-    annotations_digest: str | None = None
+    annotations_version: str | None = None
 
     @classmethod
     def of(cls, properties: dict[str, Any]) -> "Progress":
@@ -71,6 +72,7 @@ def hold_lock(world: str) -> Iterator[None]:
 
     The lock is an open transaction, so it ends with its process, however that dies.
     """
+    install_schema()
     connection.run("MERGE (:ProjectionLock {uid: $world})", world=world)
     with connection.session() as session, session.begin_transaction(timeout=0) as lock:
         lock.run("MATCH (l:ProjectionLock {uid: $world}) SET l.uid = l.uid", world=world).consume()

@@ -34,6 +34,11 @@ def world_uid(world_pk: int) -> str:
     return f"{store_uid()}/{world_pk}/"
 
 
+def object_prefix(world: str, pk: int) -> str:
+    """Takes the place of the world in a fact's `incoming_order`."""
+    return f"{world}{pk}/"
+
+
 def rank_prefix(world: str, rank: int) -> str:
     return f"{world}{rank:03}/"
 
