@@ -1,7 +1,6 @@
 """Running a tool for a caller, whichever way the call came in."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
 from typing import Any
 
 from entities import sql
@@ -9,22 +8,44 @@ from entities.access import Caller
 from entities.canon import open_canon
 from entities.errors import Forbidden
 from entities.worlds import world_for
-from mcp_api.registry import find_tool
+from mcp_api.context import context_of
+from mcp_api.registry import Tool, find_tool
 
 
 def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The tool's result. A `LoreError` is a tool error, worded for an LLM to act on."""
     tool = find_tool(name)
-    values = tool.parse(arguments)
-    world_id = values.pop("world_id")
-    caller = caller.seeing(caller.audience(values.pop("audience", None)))
     if not tool.is_open_to(caller):
-        raise Forbidden(f"{name} is not open to a {caller.role}.")
-    with nullcontext() if tool.writes else sql.snapshot():
-        if "caller" in tool.parameters:
-            values["caller"] = caller
-        if "world" in tool.parameters:
-            values["world"] = world_for(caller, world_id)
-        if "canon" in tool.parameters:
-            values["canon"] = open_canon(world_for(caller, world_id), caller.audience(), values.get("as_of"))
-        return dict(tool.function(**values))
+        raise Forbidden(f"{name} is not open to the role {caller.role}.")
+    values = tool.parse(arguments)
+    if tool.sets_context:
+        return dict(tool.function(caller, **values))
+    if tool.writes:
+        return _write(tool, caller, values)
+    with sql.snapshot():
+        return _read(tool, caller, values, dated=arguments.get("at_time") not in (None, ""))
+
+
+def _write(tool: Tool, caller: Caller, values: dict[str, Any]) -> dict[str, Any]:
+    # Never from the context, which two chats may share.
+    values["world"] = world_for(caller, values.pop("world_id"))
+    if "caller" in tool.parameters:
+        values["caller"] = caller
+    return dict(tool.function(**values))
+
+
+def _read(tool: Tool, caller: Caller, values: dict[str, Any], *, dated: bool) -> dict[str, Any]:
+    context = context_of(caller)
+    world_id, audience = values.pop("world_id"), values.pop("audience")
+    caller = caller.seeing(caller.audience(audience or context.audience))
+    if not tool.is_open_to(caller):
+        whose = "you asked for" if audience else "set_context has set"
+        raise Forbidden(f"{tool.name} is not open to players, the audience that {whose}. Pass audience: gm.")
+    if "caller" in tool.parameters:
+        values["caller"] = caller
+    if "canon" in tool.parameters:
+        world = context.world(caller, world_id)
+        values["canon"] = open_canon(world, caller.audience(), values.get("as_of"))
+        if "at_time" in values and not dated:
+            values["at_time"] = context.date_in(world) or values["at_time"]
+    return dict(tool.function(**values))

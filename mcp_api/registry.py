@@ -39,7 +39,7 @@ class Tool:
 
     @property
     def group(self) -> str:
-        return self.function.__module__.rpartition(".")[2]
+        return self.function.__module__.removeprefix("mcp_api.tools.").partition(".")[0]
 
     @property
     def description(self) -> str:
@@ -52,6 +52,11 @@ class Tool:
     @property
     def writes(self) -> bool:
         return "world" in self.parameters
+
+    @property
+    def sets_context(self) -> bool:
+        """Whether `world_id` and `audience` are its own arguments, and not the setting in which it runs."""
+        return "audience" in self.parameters
 
     def is_open_to(self, caller: Caller) -> bool:
         return caller.may_write if self.writes else not (self.gm_only and caller.audience() == PLAYER)

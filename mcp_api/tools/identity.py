@@ -1,6 +1,6 @@
 """Who is meant, and what the world holds."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -14,8 +14,9 @@ from entities.queries.name_index import Match, name_index
 from entities.queries.profiles import profiles_of
 from entities.queries.resolving import entities_called, resolve_entity, resolve_type
 from entities.queries.surroundings import Surroundings
-from entities.worlds import worlds_of
-from mcp_api.arguments import Cursor, Limit, Name, Text, When
+from entities.worlds import world_for, worlds_of
+from mcp_api.arguments import AudienceArgument, Cursor, Limit, Name, Text, When, WorldId
+from mcp_api.context import Context, change_context
 from mcp_api.paging import Page
 from mcp_api.registry import tool
 from mcp_api.results import (
@@ -128,6 +129,7 @@ class ListedOut(EntityOut):
 
 
 class ListResult(PagedResult):
+    at_time: NotRequired[str | None]
     entities: list[ListedOut]
 
 
@@ -142,7 +144,7 @@ def list_entities(
     cursor: Cursor = None,
 ) -> ListResult:
     """List entities by type, tag or property. With at_time, leaves out those known not to exist then."""
-    page = Page.of(limit, cursor)
+    page, at = Page.of(limit, cursor), canon.date(at_time) if at_time else None
     found, next_cursor = page.take(
         listing.list_entities(
             canon,
@@ -150,14 +152,17 @@ def list_entities(
             type=resolve_type(canon, type) if type else None,
             tag=tag,
             properties={key: str(value) for key, value in (where or {}).items()},
-            at=canon.date(at_time) if at_time else None,
+            at=at,
         )
     )
     entities: list[ListedOut] = [
         {**entity_out(entity), "exists": exists.value} if exists else {**entity_out(entity)}
         for entity, exists in found
     ]
-    return {"world_id": canon.world.id, "entities": entities, "next_cursor": next_cursor}
+    result: ListResult = {"world_id": canon.world.id, "entities": entities, "next_cursor": next_cursor}
+    if at:
+        result["at_time"] = canon.show(at)
+    return result
 
 
 class WorldOut(WorldResult):
@@ -243,3 +248,27 @@ def _relation_out(relation: Relation, facts: int) -> RelationOut:
     if relation.transitive:
         out["transitive"] = True
     return out
+
+
+class ActiveContextResult(TypedDict):
+    world_id: str | None
+    at_time: str | None
+    audience: str
+
+
+@tool
+def set_context(
+    caller: Caller,
+    world_id: WorldId = None,
+    at_time: When | None = None,
+    audience: AudienceArgument = None,
+    clear: list[Literal["world_id", "at_time", "audience"]] | None = None,
+) -> ActiveContextResult:
+    """Set the world, date or audience that later reads take by default; writes never do. Parts left out are
+    kept. With no arguments, shows them."""
+    context = change_context(caller, Context(world_id, at_time, audience), clear or ())
+    shown = None
+    if context.at_time:
+        canon = open_canon(world_for(caller, context.world_id), caller.audience())
+        shown = canon.show(canon.date(context.at_time))
+    return {"world_id": context.world_id, "at_time": shown, "audience": caller.audience(context.audience)}
