@@ -18,12 +18,12 @@ from entities.locks import lock
 
 def prepare_store() -> None:
     """Migrate an embedded store, after a backup. A shared one is its operator's to migrate."""
-    if not _pending():
+    if not has_pending_migrations():
         return
     if connection.vendor != "sqlite":
         raise LoreError("The database's tables are not up to date. Run `lore migrate`.")
     with upgrade_in_turn():
-        if _pending():
+        if has_pending_migrations():
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
@@ -31,7 +31,7 @@ def prepare_store() -> None:
 def upgrade_in_turn() -> Iterator[None]:
     """Wait for any other process that is migrating, and back an embedded store up if it will change."""
     with lock("migrate", wait=True):
-        if _pending() and connection.vendor == "sqlite" and _applied():
+        if has_pending_migrations() and connection.vendor == "sqlite" and _applied():
             _back_up()
         yield
 
@@ -42,7 +42,7 @@ def _applied() -> set[tuple[str, str]]:
     return set(sql.rows("SELECT app, name FROM django_migrations"))
 
 
-def _pending() -> bool:
+def has_pending_migrations() -> bool:
     # File names, since loading every migration would slow each command's start.
     known = {
         (app.label, file.stem)

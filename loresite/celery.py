@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from celery import Celery
+from celery.beat import Scheduler
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
@@ -13,10 +14,12 @@ from entities.jobs.chores import run_chore
 from entities.jobs.declaring import declared
 
 QUEUE = "lore"
-_REST_SECONDS = 5
+_FRESH_SECONDS = 30
+_REST_SECONDS = 2
+_REMINDER_SECONDS = 600
 
 logger = logging.getLogger(__name__)
-_resting_until = 0.0
+_resting_until = _quiet_until = 0.0
 
 # No Django fix-up, since chores close their own connections.
 app = Celery("lore", broker=settings.REDIS_URL or "memory://", fixups=[])
@@ -37,7 +40,7 @@ app.conf.update(
         "socket_keepalive": True,
     },
     beat_schedule={
-        name: {"task": f"lore.{name}", "schedule": chore.seconds, "options": {"expires": 3 * chore.seconds}}
+        name: {"task": f"lore.{name}", "schedule": chore.seconds}
         for name, chore in declared().chores.items()
         if chore.seconds
     },
@@ -56,12 +59,33 @@ _tasks = {name: _task_for(name) for name in declared().chores}
 
 def send_chore(name: str, *arguments: int | str) -> None:
     """Put it on the queue, or with no Redis, run it in this thread."""
-    global _resting_until
+    global _resting_until, _quiet_until
     if not settings.REDIS_URL:
         _tasks[name].apply(arguments)
     elif time.monotonic() >= _resting_until:
         try:
-            _tasks[name].apply_async(arguments)
+            # A backlog from while no worker ran is dropped, and not worked through.
+            _tasks[name].apply_async(arguments, expires=_FRESH_SECONDS)
         except OperationalError:
             _resting_until = time.monotonic() + _REST_SECONDS
-            logger.warning("%s", BrokerUnavailable())
+            if time.monotonic() >= _quiet_until:
+                _quiet_until = time.monotonic() + _REMINDER_SECONDS
+                logger.warning("%s", BrokerUnavailable())
+        else:
+            _quiet_until = 0.0
+
+
+class Schedule(Scheduler):  # type: ignore[misc]
+    """Beat's scheduler. It needs no file, and goes on ticking while Redis is away."""
+
+    def setup_schedule(self) -> None:
+        self.update_from_dict(self.app.conf.beat_schedule)
+        for name in self.schedule:
+            send_chore(name)
+
+    @property
+    def producer(self) -> None:
+        return None
+
+    def apply_entry(self, entry: Any, producer: None = None) -> None:
+        send_chore(entry.name)

@@ -14,6 +14,19 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
+def secret(name: str) -> str:
+    """The variable, or else the text of the file that NAME_FILE names."""
+    if text(name) or not (file := text(f"{name}_FILE")):
+        return text(name)
+    try:
+        value = Path(file).read_text(encoding="utf-8-sig", errors="replace").strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"{name}_FILE: {file} cannot be read ({error.strerror}).") from error
+    if not value:
+        raise ImproperlyConfigured(f"{name}_FILE: {file} is empty.")
+    return value
+
+
 def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
 
@@ -50,7 +63,7 @@ def number(name: str, default: int) -> int:
 
 def url(name: str, schemes: Sequence[str], example: str, path: str, *, required: bool = False) -> str:
     """A service's address, whose path matches the pattern `path`."""
-    value = text(name)
+    value = secret(name)
     if not (value or required):
         return ""
     try:
@@ -84,7 +97,7 @@ def home() -> Path:
 
 def secret_key(folder: Path) -> str:
     """`LORE_SECRET_KEY`, or else a key that is made on the first run and kept."""
-    if given := text("LORE_SECRET_KEY"):
+    if given := secret("LORE_SECRET_KEY"):
         return given
     file = folder / "secret-key"
     try:

@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, re_path
 
+from loresite.health import healthz
 from mcp_api.views import mcp_endpoint
 
 
@@ -8,4 +9,4 @@ def home(request: HttpRequest) -> HttpResponse:
     return HttpResponse("Lore Engine is running. Point an MCP client at /mcp.\n", content_type="text/plain")
 
 
-urlpatterns = [path("", home), re_path(r"^mcp/?$", mcp_endpoint)]
+urlpatterns = [path("", home), re_path(r"^healthz/?$", healthz), re_path(r"^mcp/?$", mcp_endpoint)]

@@ -28,10 +28,13 @@ def keeping_schedule() -> Iterator[None]:
 
 
 def _keep(stop: threading.Event) -> None:
-    due: dict[str, float] = {}
-    # The first tick waits too, so as not to slow a client's first request.
-    while not stop.wait(_TICK_SECONDS):
-        for name, chore in list(declared().chores.items()):
-            if chore.seconds and time.monotonic() >= due.get(name, 0.0):
-                due[name] = time.monotonic() + chore.seconds
+    # Not at once, so as not to slow a client's first request.
+    stop.wait(_TICK_SECONDS)
+    periods = {name: chore.seconds for name, chore in declared().chores.items() if chore.seconds}
+    due = dict.fromkeys(periods, 0.0)
+    while not stop.is_set():
+        for name, seconds in periods.items():
+            if time.monotonic() >= due[name]:
+                due[name] = time.monotonic() + seconds
                 waking.hand_over(name)
+        stop.wait(_TICK_SECONDS)

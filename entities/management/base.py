@@ -48,7 +48,7 @@ class LoreCommand(BaseCommand):
 
     def run_from_argv(self, argv: list[str]) -> None:
         # Django would put "CommandError:" before a message that reads better alone.
-        self.stderr.style_func = lambda message: message.removeprefix("CommandError: ")
+        self.stderr._style_func = lambda message: message.removeprefix("CommandError: ")  # type: ignore[attr-defined]
         super().run_from_argv(argv)
 
     def print_json(self, value: Any) -> None:

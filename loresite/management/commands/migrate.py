@@ -1,29 +1,17 @@
+from contextlib import nullcontext
 from typing import Any
 
-from django.core.management.base import CommandError
 from django.core.management.commands import migrate
-from django.db import Error as DatabaseError
 
-from entities.errors import LoreError
-from entities.store import explain_store_error
+from entities.management.base import LoreCommand
 from entities.upgrading import upgrade_in_turn
 
 
-class Command(migrate.Command):
+class Command(LoreCommand, migrate.Command):  # type: ignore[misc]
     help = "Bring a shared database's tables up to this version."
+    uses_store = False
 
-    def run_from_argv(self, argv: list[str]) -> None:
-        self.stderr.style_func = lambda message: message.removeprefix("CommandError: ")
-        self._typed = True
-        super().run_from_argv(argv)
-
-    def execute(self, *args: Any, **options: Any) -> Any:
-        if not hasattr(self, "_typed"):
-            return super().execute(*args, **options)
-        try:
-            with upgrade_in_turn():
-                return super().execute(*args, **options)
-        except LoreError as error:
-            raise CommandError(str(error)) from error
-        except DatabaseError as error:
-            raise CommandError(explain_store_error(error)) from error
+    def handle(self, *args: Any, **options: Any) -> None:
+        # Code that calls this command has taken its turn already, or has a database to itself.
+        with upgrade_in_turn() if self._called_from_command_line else nullcontext():  # type: ignore[attr-defined]
+            migrate.Command.handle(self, *args, **options)

@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from django.db import connection
 
 from entities import sql
+from entities.graph.choosing import uses_neo4j
 from entities.management.base import LoreCommand
 from entities.worlds import all_worlds
 
@@ -23,3 +24,13 @@ class Command(LoreCommand):
         if connection.vendor == "sqlite":
             sql.execute("VACUUM")
         self.stdout.write("The store is empty.")
+        if uses_neo4j():
+            self._clear_graph()
+
+    def _clear_graph(self) -> None:
+        from entities.graph.neo4j import GraphUnavailable, project_all
+
+        try:
+            project_all()
+        except GraphUnavailable as error:
+            self.stderr.write(f"{error} Its copy goes at the next projection, or `lore graph rebuild`.")

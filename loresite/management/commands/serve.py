@@ -7,9 +7,12 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
+from django.db import close_old_connections
 
 from entities.authentication import anonymous_role
+from entities.jobs.local_schedule import keeping_schedule
 from entities.management.base import LoreCommand
+from entities.startup import check_services
 from entities.worlds import all_worlds
 from seed.watching import watching
 
@@ -25,21 +28,45 @@ class Command(LoreCommand):
         parser.add_argument("--world", help="the world that --watch loads into")
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=settings.LORE_HTTP_PORT)
+        parser.add_argument(
+            "--workers",
+            type=int,
+            default=settings.LORE_WEB_WORKERS,
+            metavar="N",
+            help="processes that answer",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         import uvicorn
+        from uvicorn.supervisors import Multiprocess
 
+        if options["workers"] < 1:
+            raise CommandError("--workers must be 1 or more.")
+        check_services()
+        # In the environment too, from which each worker reads its settings.
         host = settings.LORE_BOUND_HOST = os.environ["LORE_BOUND_HOST"] = options["host"]
         with _listen(host, options["port"]) as listener:
             if options["demo"]:
                 call_command("demo")
-            with watching(options["watch"], options["world"]):
+            with watching(options["watch"], options["world"]), keeping_schedule():
                 config = uvicorn.Config(
-                    "loresite.asgi:application", lifespan="off", log_config=None, proxy_headers=False
+                    "loresite.asgi:application",
+                    workers=options["workers"],
+                    lifespan="off",
+                    log_config=None,
+                    access_log=False,
+                    proxy_headers=False,
+                    # On a busy machine a worker may take a while to load, and is not dead for that.
+                    timeout_worker_healthcheck=60,
                 )
-                config.load()
+                if config.workers == 1:
+                    config.load()
                 self._announce(host, listener.getsockname()[1])
-                uvicorn.Server(config).run([listener])
+                close_old_connections()
+                if config.workers == 1:
+                    uvicorn.Server(config).run([listener])
+                else:
+                    Multiprocess(config, [listener]).run()
 
     def _announce(self, host: str, port: int) -> None:
         shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
