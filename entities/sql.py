@@ -39,6 +39,12 @@ def insert(table: str, columns: Sequence[str], values: Sequence[Sequence[Any]]) 
                 copy.write_row(row)
 
 
+def refresh_statistics(*tables: str) -> None:
+    """After many new rows, PostgreSQL plans badly until it has looked at them, which may take it a minute."""
+    if connection.vendor == "postgresql":
+        execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
+
+
 class Where:
     """Conditions joined by AND, with their parameters. Only constants of ours go into the SQL text."""
 

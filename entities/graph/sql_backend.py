@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection
 from typing import Any
 
+from django.db import connection
+
 from entities import sql
 from entities.fact_keys import OWN_RELATION_RANK, rank_of
 from entities.graph.protocol import (
@@ -116,8 +118,10 @@ class SqlGraph:
 
 
 def _in_world(where: Where, alias: str, scope: Scope) -> None:
-    # `+ 0` stops the planner from preferring an index on the world to one on the ends.
-    where.add(f"{alias}.world_id + 0 = %s", scope.world_pk)
+    # `+ 0` stops SQLite from preferring an index on the world to one on the ends. It would mislead
+    # PostgreSQL into expecting few rows, and so into sorting a whole hub for one page.
+    unindexed = " + 0" if connection.vendor == "sqlite" else ""
+    where.add(f"{alias}.world_id{unindexed} = %s", scope.world_pk)
 
 
 def _of_relations(where: Where, relations: Collection[str]) -> Where:

@@ -29,6 +29,7 @@ from entities.writing.statements import Statement
 revision_written = Signal()
 
 _FACE_KINDS = (Attribute.Kind.NAME.value, Attribute.Kind.TYPE.value)
+_MANY_ROWS = 5_000
 
 
 class Revision:
@@ -162,6 +163,8 @@ class Revision:
 
     def publish(self) -> None:
         setting = self.setting
+        if self.ledger.counts.total() >= _MANY_ROWS:
+            sql.refresh_statistics("source", "entity", "attribute", "fact", "passage")
         settle_entities(self.ledger, self.world.ontology)
         setting.latest_public_date = latest_public_date(setting.pk, self.world.calendar)
         setting.revision = self.ledger.number

@@ -68,7 +68,7 @@ def _driver(address: Address, seconds: float, pid: int) -> Driver:
         telemetry_disabled=True,
     )
     _limit_silence(opened, seconds)
-    atexit.register(lambda: os.getpid() == pid and opened.close())
+    atexit.register(lambda: opened.close() if os.getpid() == pid else None)
     return opened
 
 
