@@ -13,6 +13,8 @@ from seed.vault_config import VaultConfig
 # Raise this when a reader changes what it makes of a file; the next sync then reads every file again.
 READER_VERSION = 1
 CONFIG_NAMES = ("lore.yaml", "lore.yml")
+# A `.gdz` is a zipped GEDCOM file.
+ZIP_SUFFIXES = (".zip", ".gdz")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,7 @@ def _on_first_use(module: str, function: str) -> Callable[..., Any]:
 
 _FILE_LIMIT = "LORE_MAX_FILE_MB"
 _NOTE = Format(read_note, "LORE_MAX_NOTE_MB")
+_STRUCTURED = Format(_on_first_use("seed.structured.reader", "read_structured"), _FILE_LIMIT)
 _TABLE = Format(_on_first_use("seed.tables", "read_table"), _FILE_LIMIT)
 _GEDCOM = Format(
     _on_first_use("seed.gedcom", "read_gedcom"), _FILE_LIMIT, _on_first_use("seed.gedcom", "decode_gedcom")
@@ -37,6 +40,9 @@ _GEDCOM = Format(
 FORMATS = {
     ".md": _NOTE,
     ".markdown": _NOTE,
+    ".yaml": _STRUCTURED,
+    ".yml": _STRUCTURED,
+    ".json": _STRUCTURED,
     ".csv": _TABLE,
     ".tsv": _TABLE,
     ".ged": _GEDCOM,

@@ -6,7 +6,7 @@ and nothing else stands between double square brackets.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from entities.audience import PUBLIC, Visibility
 
@@ -98,6 +98,8 @@ class Reading:
     entities: list[EntityDraft] = field(default_factory=list)
     facts: list[FactDraft] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    # Settings as under `calendar` in lore.yaml, from a file that holds a calendar.
+    calendar: dict[str, Any] | None = None
 
 
 class Unreadable(Exception):

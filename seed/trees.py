@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from entities.errors import Invalid, NotFound
-from seed.formats import CONFIG_NAMES, FORMATS, format_of
+from seed.formats import CONFIG_NAMES, FORMATS, ZIP_SUFFIXES, format_of
 from seed.reading import Problem
 from seed.vault_config import VaultConfig
 
@@ -148,6 +148,11 @@ def open_tree(path: Path) -> Tree:
         raise NotFound(f"There is no folder or file at {path}. Nothing was changed.")
     if path.name.lower() in CONFIG_NAMES:
         raise Invalid(f"{path.name} holds a vault's settings. Ingest its folder, or name it with --config.")
+    if path.suffix.lower() in ZIP_SUFFIXES:
+        from seed.zipped import Zipped
+
+        return Zipped.at(path)
     if not format_of(path.name):
-        raise Invalid(f"{path.name} is not a kind of file that can be read. These are: {', '.join(FORMATS)}.")
+        known = ", ".join((*FORMATS, *ZIP_SUFFIXES))
+        raise Invalid(f"{path.name} is not a kind of file that can be read. These are: {known}.")
     return SingleFile(path)

@@ -9,7 +9,6 @@ from seed.codex import Field
 from seed.codex.body import Body
 from seed.codex.entity_types import type_named
 from seed.codex.lines import Scanner
-from seed.codex.markup import clean, without_links
 from seed.codex.statements import Statements
 from seed.codex.summaries import shortened
 from seed.reading import EntityDraft, Problem, Reading, Ref, Severity, Stated
@@ -21,6 +20,8 @@ class Entry:
     draft: EntityDraft
     # Read as a note's frontmatter is, but for `description`, which is read as its body is.
     fields: list[Field] = field(default_factory=list)
+    # Its type, unless the file says another.
+    usual_type: str = ""
 
     @property
     def ref(self) -> Ref:
@@ -33,6 +34,7 @@ class Entries:
         self.config = config
         self.reading = Reading()
         self._entries: dict[str, Entry] = {}
+        self._only_named: list[tuple[str, str, int]] = []
         self._said_once: set[tuple[str, ...]] = set()
 
     def report(self, line: int, cause: str, message: str, severity: Severity = "error") -> None:
@@ -73,34 +75,37 @@ class Entries:
         """An entity that is only named. A secret line must neither hide it nor make it known."""
         return self.add(name, entity_type, line).ref if visibility == PUBLIC else Ref(name)
 
-    def add_named(self, fields: list[Field], line: int) -> Entry | None:
-        """An entity from fields as in frontmatter, among which are its `name`, and maybe `id` and `type`."""
-        texts = {
-            field_key(key): (without_links(clean(node.value)).strip(), node.line)
-            for key, node, _ in reversed(fields)
-            if isinstance(node.value, str)
-        }
-        (name, _), (entity_id, _), (word, at) = (texts.get(key, ("", line)) for key in ("name", "id", "type"))
+    def name_later(self, name: str, usual_type: str, line: int, visibility: Visibility) -> None:
+        """As `mention`, for a name that may prove to be an id, or to be described further down."""
+        if visibility == PUBLIC:
+            self._only_named.append((name, usual_type, line))
+
+    def add_named(self, name: str, entity_type: str | None, line: int, entity_id: str) -> Entry | None:
         if not name:
             self.report(line, "Entry with no name", "This entry has no name, and was skipped. Give it one.")
             return None
-        entry = self.add(name, self.type_named(word, at) if word else None, line, entity_id)
-        entry.fields += fields
-        return entry
+        return self.add(name, entity_type, line, entity_id)
 
     def finish(self) -> Reading:
+        described = {fold(entry.draft.name) for entry in self._entries.values()}
+        for name, usual_type, line in self._only_named:
+            if f"id:{name}" not in self._entries and fold(name) not in described:
+                self.add(name, None, line).usual_type = usual_type
         for entry in self._entries.values():
+            entry.draft.type = entry.draft.type or entry.usual_type or None
             self.reading.entities.append(entry.draft)
             if entry.fields:
                 self._apply(entry)
         for fact in self.reading.facts:
-            fact.subject = self._by_id(fact.subject)
-            fact.object = fact.object and self._by_id(fact.object)
+            fact.subject = self._local(fact.subject)
+            fact.object = fact.object and self._local(fact.object)
         return self.reading
 
-    def _by_id(self, ref: Ref) -> Ref:
-        """An id may stand for a name, to tell namesakes apart."""
-        entry = self._entries.get(f"id:{ref.target}") if ref.kind != "local" else None
+    def _local(self, ref: Ref) -> Ref:
+        """A name means this file's own entry first. An id may stand for it, to tell namesakes apart."""
+        if ref.kind != "name":
+            return ref
+        entry = self._entries.get(f"id:{ref.target}") or self._entries.get(fold(ref.target))
         return entry.ref if entry else ref
 
     def _apply(self, entry: Entry) -> None:

@@ -8,12 +8,13 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from entities import sql
+from entities.audience import PUBLIC
 from entities.naming import fold
 from entities.sql import Where
 from seed.formats import format_of
 from seed.reading import EntityDraft, Problem, Reading, Unreadable
+from seed.sync.era_hints import hints_in
 from seed.vault_config import VaultConfig
-from timeline import era_hints
 
 logger = logging.getLogger(__name__)
 
@@ -81,8 +82,15 @@ class Incoming:
         return {name for draft in self.reading.entities for name in names_of(draft)}
 
     def hints(self) -> set[str]:
-        dates = {date for fact in self.reading.facts for date in (fact.valid_from, fact.valid_until) if date}
-        return {hint for date in dates for hint in era_hints(date)}
+        """Linking may find more of the facts to be secret."""
+        return hints_in(self.reading.facts, all_secret=self.is_secret)
+
+    @property
+    def is_secret(self) -> bool:
+        """A note decides for itself; in any other file, what stands in a secret place is secret."""
+        drafts = self.reading.entities
+        is_note = len(drafts) == 1 and not drafts[0].key
+        return drafts[0].visibility != PUBLIC if is_note else self.config.is_secret(self.path)
 
     def signature(self) -> str:
         declared = [

@@ -1,6 +1,7 @@
 """The part of a sync that runs inside its revision."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from entities import sql
 from entities.sql import Where
@@ -8,7 +9,9 @@ from entities.writing import Revision
 from seed.models import Root
 from seed.reading import Reading
 from seed.sync import files
+from seed.sync.calendars import imported_calendar
 from seed.sync.directory import Directory
+from seed.sync.era_hints import calendar_from
 from seed.sync.files import Incoming, Known, Remembered
 from seed.sync.identities import Identities
 from seed.sync.linking import Linker
@@ -17,7 +20,6 @@ from seed.sync.outcome import Progress
 from seed.sync.roots import merged_settings, parse_config
 from seed.sync.scanning import Scan
 from seed.vault_config import VaultConfig
-from timeline import infer_calendar
 
 _BATCH_SIZE = 1000
 # With more references than this to resolve, one query for all names beats a query for each.
@@ -45,13 +47,30 @@ class Publication:
         match_moves(self._world_pk, scan)
         if dropped:
             del self._configs[root_pk]
+        self._import_calendar(root_pk)
         if reread:
             self._take_in(files.known_files(Where().add("root_id = %s", root_pk)))
-        if self._configure(default_name):
+        read_hints = set().union(*(file.hints() for file in self._files))
+        if self._configure(default_name, read_hints, replaced=self._known()):
             self._take_in(files.known_files(files.in_world(self._world_pk)))
         else:
             self._take_in_dependents()
-        self._write(root_pk)
+        linked_hints = self._write(root_pk)
+        # Only linking tells which dates belong to a secret end.
+        if linked_hints != read_hints or len(self._files) > len(scan.changed):
+            self._configure(default_name)
+
+    def _import_calendar(self, root_pk: int) -> None:
+        """Where no lore.yaml has a calendar, one from a file stands in for it in every root."""
+        overridden = any(config.calendar_config for config in self._configs.values())
+        if imported := imported_calendar(self._world_pk, root_pk, self._scan, overridden=overridden):
+            calendar = Calendar.from_config(imported)
+            for pk, config in self._configs.items():
+                self._configs[pk] = replace(config, calendar_config=imported, calendar=calendar)
+            # Only a reader that knows the months can tell `(3 Thaw 240-)` for a window.
+            for file in self._files:
+                file.config = self._configs[root_pk]
+                file.parse()
 
     def _known(self) -> list[Known]:
         return [*(file.known for file in self._files if file.known), *self._scan.gone]
@@ -68,20 +87,22 @@ class Publication:
             file.parse()
             self._files.append(file)
 
-    def _configure(self, default_name: str) -> bool:
+    def _configure(
+        self, default_name: str, new_hints: Collection[str] = (), replaced: Collection[Known] = ()
+    ) -> bool:
         """Give the world its settings. True if that changes how any file may read."""
-        others = Where().among("id", [file.pk for file in self._known()] or [0])
+        others = Where().among("id", [file.pk for file in replaced] or [0])
         where = files.in_world(self._world_pk).add(f"NOT ({others})", *others.params)
         hints = {
             hint
             for (text,) in sql.select("SELECT DISTINCT hints FROM synced_file", where)
             for hint in files.lines_of(text)
         }
-        hints.update(*(file.hints() for file in self._files))
+        hints.update(new_hints)
         name, calendar, ontology = merged_settings(list(self._configs.values()))
         revision = self._revision
         name = name or (default_name if revision.ledger.number == 1 else revision.world.name)
-        revision.configure(name=name, calendar=infer_calendar(calendar, sorted(hints)), ontology=ontology)
+        revision.configure(name=name, calendar=calendar_from(calendar, hints), ontology=ontology)
         return bool(revision.settings_before.keys() - {"name"})
 
     def _take_in_dependents(self) -> None:
@@ -107,7 +128,9 @@ class Publication:
         if dependents:
             self._take_in(files.known_files(Where().among("id", dependents)))
 
-    def _write(self, root_pk: int) -> None:
+    def _write(self, root_pk: int) -> set[str]:
+        """Link and store the files, and return their era hints."""
+        hints: set[str] = set()
         incoming = sorted(self._files, key=lambda file: file.path)
         self._give_source_keys(incoming)
         before: Mapping[int, Remembered] = files.remembered(self._known())
@@ -126,7 +149,9 @@ class Publication:
             self._revision.restate([Linker(file, world, directory, identities).statement() for file in batch])
             files.remember(root_pk, batch)
             for file in batch:
+                hints |= file.hints()
                 file.text, file.reading, file.wants = "", Reading(), set()
+        return hints
 
     def _give_source_keys(self, incoming: Sequence[Incoming]) -> None:
         """A new file's key comes from its path, so that the same vault gives the same fact ids anywhere."""

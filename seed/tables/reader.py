@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from entities.naming import field_key
 from seed.codex import Field
+from seed.codex.markup import clean, without_links
 from seed.reading import Reading, not_lore
 from seed.structured.entries import Entries
 from seed.tables.facts import FactTable, is_fact_header
@@ -53,4 +54,9 @@ def _add_entity(header: list[str], row: Row, entries: Entries) -> None:
         for number, (key, cell) in enumerate(zip(header, row.cells, strict=False), 1)
         if cell
     ]
-    entries.add_named(fields, row.line)
+    texts = {
+        field_key(key): without_links(clean(str(node.value))).strip() for key, node, _ in reversed(fields)
+    }
+    entity_type = entries.type_named(texts["type"], row.line) if texts.get("type") else None
+    if entry := entries.add_named(texts.get("name", ""), entity_type, row.line, texts.get("id", "")):
+        entry.fields += fields

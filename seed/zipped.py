@@ -1,0 +1,146 @@
+"""A zipped vault, read where it is. Nothing is unpacked to disk, so no name in it can reach a file."""
+
+import errno
+import re
+import stat
+import zipfile
+import zlib
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+
+from django.conf import settings
+
+from entities.errors import Invalid
+from seed.codex.entity_types import type_of
+from seed.formats import CONFIG_NAMES, format_of
+from seed.reading import Problem
+from seed.trees import Entry, Listing, storable
+from seed.vault_config import VaultConfig
+
+_MEGABYTE = 1024 * 1024
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+# Python unpacks the other methods with no bound on what one block becomes.
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
+_OUTSIDE = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
+_VAULT_MARKS = (*CONFIG_NAMES, ".obsidian")
+_MOST_WRAPPERS = 10
+_DEFAULTS = VaultConfig()
+
+
+class Zipped:
+    """A `Tree`. `location` tells its root from others, and `name` stands unless one folder wraps it all."""
+
+    def __init__(self, data: bytes, location: str, name: str) -> None:
+        self.location = location
+        _check_limit(location, len(data) / _MEGABYTE, "LORE_MAX_FILE_MB", "MB")
+        # Counted before zipfile makes an object of each.
+        _check_limit(location, data.count(_DIRECTORY_ENTRY), "LORE_MAX_UNPACKED_FILES", "files")
+        try:
+            self._archive = zipfile.ZipFile(BytesIO(data))
+        except _DAMAGE as error:
+            raise Invalid(f"{location} is not a whole zip file ({error}). Zip the vault again.") from error
+        self._members = self._archive.infolist()
+        names = {at: _name_of(member) for at, member in enumerate(self._members)}
+        names = {at: path for at, path in names.items() if path and not path.endswith("/")}
+        self._outside = [path for path in names.values() if _OUTSIDE.search(path)]
+        names = {at: path for at, path in names.items() if not _OUTSIDE.search(path)}
+        self.name, self._paths = _unwrapped(name, names)
+
+    @classmethod
+    def at(cls, path: Path) -> "Zipped":
+        location = storable(str(path))
+        _check_limit(location, path.stat().st_size / _MEGABYTE, "LORE_MAX_FILE_MB", "MB")
+        return cls(path.read_bytes(), location, storable(path.stem))
+
+    def config(self) -> tuple[str, bytes] | None:
+        found = [(path, at) for at, path in self._paths.items() if path.lower() in CONFIG_NAMES]
+        if len(found) > 1:
+            raise Invalid(f"{self.location} has both {found[0][0]} and {found[1][0]}. Keep only one.")
+        if not found:
+            return None
+        path, at = found[0]
+        _check_limit(path, self._members[at].file_size / _MEGABYTE, "LORE_MAX_NOTE_MB", "MB")
+        try:
+            return path, self._unpacked(self._members[at])
+        except OSError as error:
+            raise Invalid(f"{path} could not be read ({error.strerror}). Nothing was changed.") from error
+
+    def listing(self, config: VaultConfig) -> Listing:
+        advice = "This name leads out of the zip, so the file was not read. Zip the vault's own folder."
+        listing = Listing(
+            problems=[Problem(p, 1, "warning", "Name out of the zip", advice) for p in self._outside]
+        )
+        for at, path in self._paths.items():
+            if not format_of(path) or config.is_ignored(path):
+                continue
+            if path in listing.entries:
+                advice = "The zip holds two files of this name, and only the last was read. Zip it again."
+                listing.problems.append(Problem(path, 1, "error", "Two files with one name", advice))
+            if _is_link(self._members[at]):
+                advice = "This is a link, which was not followed. Zip the file that it leads to."
+                listing.problems.append(Problem(path, 1, "warning", "Link in a zip", advice))
+            else:
+                listing.entries[path] = Entry(self._members[at].file_size, 0, str(at))
+        size = sum(entry.size for entry in listing.entries.values())
+        _check_limit(f"Unpacked, {self.location}", size / _MEGABYTE, "LORE_MAX_UNPACKED_MB", "MB")
+        return listing
+
+    def read(self, entry: Entry) -> bytes:
+        return self._unpacked(self._members[int(entry.handle)])
+
+    def _unpacked(self, member: zipfile.ZipInfo) -> bytes:
+        if _is_link(member):
+            raise OSError(errno.EINVAL, "it is a link; zip the file that it leads to")
+        if member.flag_bits & _ENCRYPTED:
+            raise OSError(errno.EACCES, "it is encrypted; zip it with no password")
+        if member.compress_type not in _BOUNDED_METHODS:
+            raise OSError(errno.EINVAL, "it is packed in a rare way; zip it with the usual method, Deflate")
+        try:
+            with self._archive.open(member) as file:
+                # Never more than was declared and counted. A size that lies then fails the checksum.
+                return file.read(member.file_size + 1)
+        except _DAMAGE as error:
+            raise OSError(errno.EIO, "it is damaged; zip the vault again") from error
+
+
+def _check_limit(what: str, amount: float, setting: str, unit: str) -> None:
+    if amount > (limit := getattr(settings, setting)):
+        raise Invalid(f"{what} is over the limit of {limit:,} {unit}. Split it, or raise {setting}.")
+
+
+def _is_link(member: zipfile.ZipInfo) -> bool:
+    return stat.S_ISLNK(member.external_attr >> 16)
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAME:
+        # Unmarked names are in cp437 by the standard, but macOS and Linux write UTF-8.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    steps = re.sub("/+", "/", name.replace("\\", "/")).split("/")
+    return "" if "__MACOSX" in steps else storable("/".join(step for step in steps if step != "."))
+
+
+def _unwrapped(name: str, paths: dict[int, str]) -> tuple[str, dict[int, str]]:
+    """The vault's name and paths, without the folders that were only zipped around it."""
+    for _ in range(_MOST_WRAPPERS):
+        tops = {path.partition("/")[0] for path in paths.values() if "/" in path or format_of(path)}
+        tops = {top for top in tops if not top.startswith(".")}
+        if len(tops) != 1 or _is_vault(paths):
+            break
+        prefix = f"{(top := tops.pop())}/"
+        inner = {at: path.removeprefix(prefix) for at, path in paths.items() if path.startswith(prefix)}
+        # `People` or `GM Secrets` may be a vault's only folder, and then its name means something.
+        is_telling = _DEFAULTS.is_secret_path(prefix) or type_of((), (), top, _DEFAULTS)
+        if not inner or (is_telling and not _is_vault(inner)):
+            break
+        name, paths = top, inner
+    return name, paths
+
+
+def _is_vault(paths: dict[int, str]) -> bool:
+    return any(path.partition("/")[0].lower() in _VAULT_MARKS for path in paths.values())
