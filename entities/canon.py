@@ -19,7 +19,7 @@ class Canon:
 
     @property
     def calendar(self) -> Calendar:
-        return self.world.calendar
+        return self.world.players_calendar if self.scope.public_only else self.world.calendar
 
     @property
     def ontology(self) -> Ontology:

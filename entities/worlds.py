@@ -14,6 +14,8 @@ from entities.ontology import Ontology
 from timeline import Calendar
 
 DEFAULT_WORLD = "default"
+# In a stored calendar: the settings for players, where secret dates have added to the world's own.
+FOR_PLAYERS = "for_players"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +29,13 @@ class World:
     revision: int = field(compare=False)
     is_demo: bool = field(compare=False)
     calendar: Calendar = field(compare=False)
+    players_calendar: Calendar = field(compare=False)
     ontology: Ontology = field(compare=False)
 
     @classmethod
     def of(cls, setting: Setting) -> "World":
+        whole = dict(setting.calendar)
+        known = whole.pop(FOR_PLAYERS, whole)
         return cls(
             pk=setting.pk,
             stamp=setting.stamp,
@@ -38,7 +43,8 @@ class World:
             name=setting.name,
             revision=setting.revision,
             is_demo=setting.is_demo,
-            calendar=_calendar(json.dumps(setting.calendar), setting.latest_public_date),
+            calendar=_calendar(json.dumps(whole), setting.latest_public_date),
+            players_calendar=_calendar(json.dumps(known), setting.latest_public_date),
             ontology=Ontology(setting.ontology),
         )
 

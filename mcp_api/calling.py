@@ -45,7 +45,7 @@ def _read(tool: Tool, caller: Caller, values: dict[str, Any], *, dated: bool) ->
         values["caller"] = caller
     if "canon" in tool.parameters:
         world = context.world(caller, world_id)
-        values["canon"] = open_canon(world, caller.audience(), values.get("as_of"))
+        canon = values["canon"] = open_canon(world, caller.audience(), values.get("as_of"))
         if "at_time" in values and not dated:
-            values["at_time"] = context.date_in(world) or values["at_time"]
+            values["at_time"] = context.date_in(canon) or values["at_time"]
     return dict(tool.function(**values))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from entities import sql
 from entities.access import ANONYMOUS_KEY, STDIO_KEY, Caller
 from entities.audience import Audience
-from entities.canon import open_canon
+from entities.canon import Canon, open_canon
 from entities.errors import Invalid, NotFound
 from entities.worlds import World, world_for, worlds_of
 from timeline import DateError
@@ -28,12 +28,12 @@ class Context(NamedTuple):
                 pass
         return world_for(caller, named)
 
-    def date_in(self, world: World) -> str | None:
+    def date_in(self, canon: Canon) -> str | None:
         """This context's date, if it is of that world and its calendar still reads it."""
-        if not self.at_time or world.id != self.world_id:
+        if not self.at_time or canon.world.id != self.world_id:
             return None
         try:
-            world.calendar.parse(self.at_time)
+            canon.calendar.parse(self.at_time)
         except DateError:
             return None
         return self.at_time
@@ -62,9 +62,10 @@ def change_context(caller: Caller, given: Context, clear: Collection[str]) -> Co
         world = next((found for found in worlds_of(caller) if found.id == kept.world_id), None)
     after = Context(audience=given.audience or kept.audience)
     if world:
+        canon = open_canon(world, caller.audience())
         if given.at_time:
-            open_canon(world, caller.audience()).date(given.at_time)
-        after = Context(world.id, given.at_time or kept.date_in(world), after.audience)
+            canon.date(given.at_time)
+        after = Context(world.id, given.at_time or kept.date_in(canon), after.audience)
     if after != before:
         _keep(caller, after)
     return after

@@ -7,7 +7,7 @@ from timeline.eras import Era
 from timeline.errors import CalendarError, Cause, DateError
 from timeline.extents import Extent, Verdict
 from timeline.fantasy_calendar import config_from_fantasy_calendar
-from timeline.inference import era_hints, era_label, infer_calendar, unknown_month
+from timeline.inference import era_hints, era_label, infer_calendar, reads_alike, unknown_month
 from timeline.overlaps import time_in_window, time_windows_overlap
 from timeline.spellings import is_not_given
 from timeline.windows import Window
@@ -29,6 +29,7 @@ __all__ = [
     "infer_calendar",
     "is_not_given",
     "possibly_before",
+    "reads_alike",
     "reconcile",
     "split_window",
     "time_in_window",

@@ -66,6 +66,18 @@ def infer_calendar(config: Mapping[str, Any] | None, hints: Iterable[str]) -> di
     return settings | ({"eras": eras} if eras else {}) | ({"inferred": inferred} if inferred else {})
 
 
+def reads_alike(one: Mapping[str, Any], other: Mapping[str, Any], hints: Iterable[str]) -> bool:
+    """Whether two calendars put dates of the kinds that these hints show at the same times."""
+    calendars = Calendar.from_config(one), Calendar.from_config(other)
+    for hint in hints:
+        kind, _, value = hint.partition(":")
+        sample = {_DATE: "10", _AGE: f"{value}th_age.year_10"}.get(kind, f"10 {value or kind.upper()}")
+        first, second = (calendar.window(sample, sample) for calendar in calendars)
+        if (first.earliest, first.latest) != (second.earliest, second.latest):
+            return False
+    return True
+
+
 def _points(text: str) -> list[Point]:
     return [phrase.point for phrase in read_spelling(text, COMMON_WORDS) or ()]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
+from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.ontology import EXISTS
@@ -90,7 +91,7 @@ def ends_of(facts: Iterable[FactRecord]) -> set[int]:
 
 def merge_lifespan(calendar: Calendar, facts: Iterable[FactRecord]) -> Lifespan:
     """One source may give a birth and another the death; where they disagree, the bound is uncertain."""
-    dated = tuple(fact for fact in facts if fact.dated)
+    dated = _without_superseded([fact for fact in facts if fact.dated])
     by_source: defaultdict[str, list[Window]] = defaultdict(list)
     for fact in dated:
         by_source[fact.source].append(calendar.window(fact.valid_from, fact.valid_until))
@@ -110,6 +111,19 @@ def merge_lifespan(calendar: Calendar, facts: Iterable[FactRecord]) -> Lifespan:
             # An account that knows of fewer lives still knows of the first birth.
             starts[0].append(lives[0].start)
     return Lifespan(tuple(Window(_agreed(a), _agreed(b)) for a, b in zip(starts, ends, strict=True)), dated)
+
+
+def _without_superseded(facts: list[FactRecord]) -> tuple[FactRecord, ...]:
+    """A source with a secret death tells that life twice: as players know it, and in full."""
+
+    def bounds(fact: FactRecord) -> set[tuple[str, str, str]]:
+        dates = (("from", fact.valid_from), ("until", fact.valid_until))
+        return {(fact.source, side, date) for side, date in dates if date}
+
+    secret = {bound for fact in facts if fact.visibility != PUBLIC for bound in bounds(fact)}
+    if not secret:
+        return tuple(facts)
+    return tuple(fact for fact in facts if fact.visibility != PUBLIC or secret.isdisjoint(bounds(fact)))
 
 
 def _in_order(windows: list[Window]) -> list[Window]:

@@ -55,6 +55,8 @@ class Revision:
             if value != getattr(self.setting, key):
                 self.settings_before.setdefault(key, getattr(self.setting, key))
                 setattr(self.setting, key, value)
+                if self.settings_before[key] == value:
+                    del self.settings_before[key]
         if redate:
             self.setting.latest_public_date = ""
         self.world = World.of(self.setting)

@@ -79,13 +79,29 @@ def dates_in(stated: Stated, meaning: Meaning, calendar: Calendar) -> list[Dated
 
 class Lifespans(NamedTuple):
     facts: list[FactDraft]
-    # Dates that no fact holds, or no public one, and that are therefore kept as properties.
+    # Dates that no fact holds, and that are therefore kept as properties.
     spare: list[Stated]
     # Pairs of the date that was used and one under another key that contradicts it.
     clashes: list[tuple[Stated, Stated]]
 
 
 def lifespans(subject: Ref, dated: list[Dated], calendar: Calendar) -> Lifespans:
+    """The public dates make lives on their own. Whatever the secret ones add or change is stated beside."""
+    public = [one for one in dated if one.date.visibility == PUBLIC]
+    known = _account(subject, public, calendar)
+    if len(public) == len(dated):
+        return known
+    whole = _account(subject, dated, calendar)
+    told = {(fact.valid_from, fact.valid_until) for fact in known.facts}
+    for fact in whole.facts:
+        if (fact.valid_from, fact.valid_until) not in told:
+            fact.visibility = GM
+            known.facts.append(fact)
+    known.spare.extend(date for date in whole.spare if date.visibility == GM)
+    return known._replace(clashes=whole.clashes)
+
+
+def _account(subject: Ref, dated: list[Dated], calendar: Calendar) -> Lifespans:
     found = Lifespans([], [], [])
     starts, ends, returns, spans = (_chosen(dated, use, calendar, found) for use in DATE_USES)
     if starts:
@@ -97,17 +113,14 @@ def lifespans(subject: Ref, dated: list[Dated], calendar: Calendar) -> Lifespans
         found.spare.extend(starts[1:])
         starts = starts[:1]
     beginnings: list[Stated | None] = [*starts, *returns] if starts else [None, *returns]
-    secret = False
     for at, (start, end) in enumerate(zip_longest(beginnings, ends)):
         given = [date for date in (start, end) if date and date.value]
         # A return with no death before it, or a second death with no return, bounds nothing for sure.
         if at and (start is None or at > len(ends)):
             found.spare.extend(given)
         elif given:
-            secret = secret or any(date.visibility == GM for date in given)
-            found.spare.extend(date for date in given if secret and date.visibility == PUBLIC)
             fact = FactDraft(subject, EXISTS, None, "", start and start.value, (end and end.value) or None)
-            fact.visibility, fact.line = GM if secret else PUBLIC, given[0].line
+            fact.line = given[0].line
             fact.until_line = end.line if end and end.line != fact.line else None
             found.facts.append(fact)
     return found

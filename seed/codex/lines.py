@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from entities.audience import GM, PUBLIC, Visibility
-from seed.codex.markup import INLINE_CODE, clean, without_emphasis, without_links
+from seed.codex.markup import INLINE_CODE, SECRET_SECTION, SECTION_TAG, clean, without_emphasis, without_links
 
 _QUOTE = re.compile(r"(?:[ \t]*+(?:[-*+] +)?>)++ ?")
 _FENCE = re.compile(r"[ \t]*+(?:[-*+] +)?(`{3,}+(?=[^`]*$)|~{3,}+)[ \t]*(\S*)")
@@ -16,13 +16,14 @@ _BOLD_HEADING = re.compile(r"\*\*[^*]{1,60}\*\*:?\s*$")
 _UNDERLINE = re.compile(r"(?:=+|--+)\s*$")
 # Digital Garden publishes an embedded note in full, between these tags.
 _EMBEDDED = '<div class="transclusion'
-_OPENER = re.compile(rf"(?<!`){INLINE_CODE}|(%%|<!--|<%|<script\b|<style\b|{_EMBEDDED})")
+_OPENER = re.compile(rf"(?<!`){INLINE_CODE}|(%%|<!--|<%|<script\b|<style\b|{_EMBEDDED}|{SECRET_SECTION})")
 _CLOSERS = {"%%": "%%", "<!--": "-->", "<%": "%>", "<script": "</script>", "<style": "</style>"}
 _CLOSERS[_EMBEDDED] = "</div></div>"
 _PLUGIN_COMMENT = re.compile(
     r"\s*(?:aat-|DATAVIEW_PUBLISHER|(?:Begin|End) (?:Waypoint|Landmark)|Zoottelkeeper)"
 )
-_COMMENTS = ("%%", "-->")
+_SECTION_END = "</section>"
+_COMMENTS = ("%%", "-->", _SECTION_END)
 SECRET_TITLE = re.compile(
     r"\b(?:[gd]m|(?:game|dungeon) ?master)(?:['’]?s)?[ _-]*"
     r"(?:notes?|only|info|information|use|eyes|section)\b"
@@ -70,6 +71,7 @@ class Scanner:
         # The level and quote depth of the heading that began the secret section.
         self.secret_section: tuple[int, int] | None = None
         self.closer = ""
+        self.inner_sections = 0
         self.comments: list[tuple[int, str, list[str]]] = []
 
     @property
@@ -82,6 +84,7 @@ class Scanner:
             self._line(number, text)
         for number, heading, pieces in self.comments:
             inside = "\n".join(pieces).replace("%%", " ").replace("<!--", " ").replace("-->", " ")
+            inside = SECTION_TAG.sub(lambda tag: "\n" * tag[0].count("\n") or " ", inside)
             if not _PLUGIN_COMMENT.match(inside):
                 self.lines += [_BREAK, *Scanner(GM, heading).scan(inside, number)]
         return self.lines
@@ -136,7 +139,9 @@ class Scanner:
         at = 0
         while True:
             if self.closer:
-                end = text.find(self.closer, at)
+                end = (
+                    self._section_end(text, at) if self.closer == _SECTION_END else text.find(self.closer, at)
+                )
                 if self.closer in _COMMENTS:
                     self.comments[-1][2].append(text[at:end] if end >= 0 else text[at:])
                 if end < 0:
@@ -146,9 +151,16 @@ class Scanner:
             if opener is None:
                 return "".join([*kept, text[at:]])
             kept.append(text[at : opener.start()])
-            at, self.closer = opener.end(), _CLOSERS[opener[1]]
+            at, self.closer = opener.end(), _CLOSERS.get(opener[1], _SECTION_END)
             if self.closer in _COMMENTS:
                 self.comments.append((number, self.heading, []))
+
+    def _section_end(self, text: str, at: int) -> int:
+        for tag in SECTION_TAG.finditer(text, at):
+            if tag[1] and not self.inner_sections:
+                return tag.start()
+            self.inner_sections += -1 if tag[1] else 1
+        return -1
 
     def _leave_quotes(self, depth: int) -> None:
         self.lines.append(_BREAK)

@@ -14,7 +14,17 @@ ATTACHMENT = re.compile(
 )
 INLINE_CODE = r"`++[^`\n]++`++"
 
-_COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_HAS_CLASS = r"""[^<>]{0,300}?\bclass ?= ?["']?(?:[\w-]++ ++){0,8}"""
+# Foundry VTT's secret block, unless the GM has revealed it.
+SECRET_SECTION = rf"<(?i:section(?=\s{_HAS_CLASS}secret(?![\w-]))(?!{_HAS_CLASS}revealed(?![\w-])))[^<>]*+>?"
+SECTION_TAG = re.compile(r"<(/?)section\b[^<>]*+>?", re.IGNORECASE)
+
+# A secret section with another inside it is taken to run to the end of the text.
+_COMMENT = re.compile(
+    r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)"
+    rf"|{SECRET_SECTION}(?i:((?:(?!</?section\b).)*+)</section>|(.*))",
+    re.DOTALL,
+)
 _NOT_TEXT = re.compile(
     rf"(?<!`){INLINE_CODE}|<%[^<\n]*%>|\{{\{{[^{{}}\n]*\}}\}}|!\[\[[^\[\]\n]*\]\]"
     r"|!\[[^\[\]\n]*\]\((?:[^()\n]|\([^()\n]*\))*+\)|\[\^[^\[\]\s]+\]:?"
@@ -45,7 +55,7 @@ def clean(text: str) -> str:
     """Drop comments, code, embeds, template tags and HTML, and normalise links. `<br>` is a newline."""
     if _ALREADY_CLEAN.fullmatch(text):
         return text
-    if "%%" in text or "<!--" in text:
+    if "%%" in text or "<" in text:
         text = _COMMENT.sub("", text)
     if "`" in text or "!" in text or "<%" in text or "{" in text or "[^" in text:
         text = _NOT_TEXT.sub("", text)
@@ -65,9 +75,8 @@ def clean(text: str) -> str:
 
 
 def comments_in(text: str) -> list[str]:
-    return [
-        inside for found in _COMMENT.finditer(text) if (inside := clean(found[1] or found[2] or "").strip())
-    ]
+    insides = (SECTION_TAG.sub(" ", "".join(found.groups(""))) for found in _COMMENT.finditer(text))
+    return [cleaned for inside in insides if (cleaned := clean(inside).strip())]
 
 
 def without_emphasis(text: str) -> str:

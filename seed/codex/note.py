@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from entities.audience import GM
+from entities.audience import GM, PUBLIC
 from entities.naming import field_key, fold
 from seed.codex.body import Body
 from seed.codex.cues import CONFIDENCE, CueReader
@@ -66,8 +66,8 @@ def fields_of(path: str, text: str, config: VaultConfig) -> list[Field]:
 def _all_fields(front: Frontmatter, body: Body) -> list[Field]:
     fields = front.fields + body.fields
     if body.labels:
-        given = {field_key(field.key) for field in fields if field.node.value}
-        fields += [label for label in body.labels if field_key(label.key) not in given]
+        given = {(field_key(field.key), field.visibility) for field in fields if field.node.value}
+        fields += [label for label in body.labels if (field_key(label.key), label.visibility) not in given]
     return fields
 
 
@@ -119,15 +119,14 @@ def _read_links(body: Body, statements: Statements) -> None:
         return
     # An undated guess beside a dated field would make the fact true at all times.
     stated = {
-        (fact.relation, _short_name(end))
+        ((fact.relation, _short_name(end)), fact.visibility)
         for fact in statements.reading.facts
         for end in (fact.subject, fact.object)
         if end
     }
-    inferred = set()
     for link, ref, line in cues:
         said = (link.relation, _short_name(ref))
-        if said not in stated and (said, line.visibility) not in inferred:
-            inferred.add((said, line.visibility))
+        if (said, PUBLIC) not in stated and (said, line.visibility) not in stated:
+            stated.add((said, line.visibility))
             for fact in statements.relate(link, Named(ref), line.number, line.visibility):
                 fact.confidence, fact.inferred = CONFIDENCE, True

@@ -54,7 +54,7 @@ class Statements:
         for secret in draft.properties:
             self.mention(secret.value, secret.line, secret.visibility)
         if draft.type in (None, "Lore") and any(
-            field_key(f.key) in EVENT_DATE_KEYS and f.node.value for f in fields
+            field_key(f.key) in EVENT_DATE_KEYS and f.node.value and self._shapes_type(f) for f in fields
         ):
             draft.type = "Event"
         for key, node, visibility in fields:
@@ -70,6 +70,11 @@ class Statements:
                 self.reading.problems.append(Problem(path, other.line, "warning", "Dates disagree", message))
             self.reading.facts += facts
             draft.properties += spare
+
+    def _shapes_type(self, field: Field) -> bool:
+        """Players see the type of all but a secret entity, so no secret field may decide it."""
+        is_secret = field.visibility == GM or meaning_of(field.key, None, self.config).secret
+        return not is_secret or self.draft.visibility == GM
 
     def mention(self, text: str, line: int, visibility: Visibility) -> None:
         for target, label in LINK.findall(text) if "[[" in text else ():
@@ -108,7 +113,7 @@ class Statements:
             for item in value:
                 self._field(key, item, meaning, visibility, listed=True)
         elif isinstance(value, str):
-            for comment in comments_in(value) if "%%" in value or "<!--" in value else ():
+            for comment in comments_in(value) if "%%" in value or "<" in value else ():
                 self._property(Stated(comment, node.line, GM, key, listed))
             if text := clean(value).strip():
                 self._text(Stated(text, node.line, visibility, key, listed), meaning)

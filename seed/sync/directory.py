@@ -34,6 +34,8 @@ class Directory:
         self._world_pk = world_pk
         self._replaced = replaced_sources
         self._names: defaultdict[str, list[Candidate]] = defaultdict(list)
+        # Of the entities met so far, those that a source hides.
+        self.secret_ids: set[str] = set()
         self._complete = load_all
         self._loaded: set[str] = set()
         if load_all:
@@ -46,11 +48,15 @@ class Directory:
             if source not in self._replaced:
                 own = priority != Attribute.Priority.ADDITION
                 secret = shown != PUBLIC and entity_shown == PUBLIC
+                if own and said == "name" and shown != PUBLIC:
+                    self.secret_ids.add(slug)
                 self._names[name].append(Candidate(slug, kind, path, said == "alias", own, secret))
 
-    def add(self, entity_id: str, draft: EntityDraft, path: str) -> None:
+    def add(self, entity_id: str, draft: EntityDraft, path: str, *, hides: bool) -> None:
         entry = Candidate(entity_id, draft.type, path, is_alias=False, own=not draft.joins)
         self._names[fold(draft.name)].append(entry)
+        if hides:
+            self.secret_ids.add(entity_id)
         for alias in draft.aliases:
             secret = alias.visibility != PUBLIC and draft.visibility == PUBLIC
             self._names[fold(alias.value)].append(entry._replace(is_alias=True, is_secret_name=secret))

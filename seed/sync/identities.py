@@ -63,7 +63,9 @@ class Identities:
     def _claim(self, file: Incoming, draft: EntityDraft, entity_id: str) -> None:
         self._claimed.setdefault(entity_id, file.path)
         file.identities[draft.key] = entity_id
-        self._directory.add(entity_id, draft, file.path)
+        # A secret file that adds to an entity does not hide it.
+        hides = not draft.joins if file.is_secret else draft.visibility != PUBLIC
+        self._directory.add(entity_id, draft, file.path, hides=hides)
 
     def _claim_stated(self, file: Incoming, draft: EntityDraft, stated: str, earlier: str | None) -> None:
         if holder := self._claimed.get(stated) or self._owners.get(stated):

@@ -29,9 +29,7 @@ class Linker:
         self._local = {
             d.key: Candidate(file.identities[d.key], d.type, file.path, False, True) for d in drafts
         }
-        # A note decides for itself; in any other file, what stands in a secret place is secret.
-        is_note = len(drafts) == 1 and not drafts[0].key
-        self._all_secret = drafts[0].visibility != PUBLIC if is_note else file.config.is_secret(file.path)
+        self._all_secret = file.is_secret
         self._reported: set[tuple[str, str]] = set()
 
     def statement(self) -> Statement:
@@ -116,6 +114,10 @@ class Linker:
                 fact.line,
             )
         )
+        hidden = self._directory.secret_ids
+        if secret or subject.id in hidden or (target and target.id in hidden):
+            # For the file's era hints, which are taken from its reading.
+            fact.visibility = GM
 
     def _plausible(self, fact: FactDraft, subject: Candidate, target: Candidate) -> bool:
         """Whether the ends have types that the relation allows. An untyped note may be anything."""
