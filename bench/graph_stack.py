@@ -24,7 +24,7 @@ def run(scratch: Path, notes: int) -> Iterator[Ratio]:
     if missing := [name for name in ("DATABASE_URL", "LORE_NEO4J_URI") if name not in os.environ]:
         raise SystemExit(f"Set {' and '.join(missing)}: scripts/stack up && export $(scripts/stack env)")
     world = generate(scratch / "vault", notes)
-    Store(scratch / "empty").lore("call", "list_worlds")
+    Store(scratch / "empty").lore("migrate")
     embedded, stacked = [], []
     for round_ in range(_ROUNDS):
         plain = Store(shutil.copytree(scratch / "empty", scratch / f"embedded{round_}"))
