@@ -24,7 +24,7 @@ def prepare_store() -> None:
         raise LoreError("The database's tables are not up to date. Run `lore migrate`.")
     with upgrade_in_turn():
         if has_pending_migrations():
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            call_command("migrate", verbosity=0, interactive=False)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from entities.upgrading import upgrade_in_turn
 class Command(LoreCommand, migrate.Command):  # type: ignore[misc]
     help = "Bring a shared database's tables up to this version."
     uses_store = False
+    stealth_options = ("skip_checks",)
 
     def handle(self, *args: Any, **options: Any) -> None:
         # Code that calls this command has taken its turn already, or has a database to itself.
