@@ -13,7 +13,7 @@ from entities.queries.resolving import resolve_entity, resolve_relation
 from entities.queries.ties import Claim, Tie, limits_on, make_tie, ties_among
 from timeline import Date, Extent, Verdict, certainly_before
 
-_BEST_FIRST = (Verdict.YES, Verdict.PARTLY, Verdict.MAYBE, Verdict.NO)
+BEST_FIRST = (Verdict.YES, Verdict.PARTLY, Verdict.MAYBE, Verdict.NO)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +48,8 @@ class Evidence:
         """The ties that best support the proposition at that time; empty if nothing is recorded."""
         if self.links is None:
             return self.ties()
-        for worst in range(len(_BEST_FIRST)):
-            if chain := self.links.shortest(at, _BEST_FIRST[: worst + 1]):
+        for worst in range(len(BEST_FIRST)):
+            if chain := self.links.shortest(at, BEST_FIRST[: worst + 1]):
                 return chain
         return []
 
@@ -149,7 +149,7 @@ def judge(canon: Canon, proposition: Proposition, at: Date) -> Answer:
     verdict = evidence.extent.verdict(at)
     if proposition.relation.name == EXISTS:
         verdict = evidence.lifespans.of(proposition.subject).verdict(at)
-    chain = [_deciding_claim(tie, at) for tie in ties]
+    chain = [deciding_claim(tie, at) for tie in ties]
     claims = [claim for tie in ties for claim in tie.claims]
     if verdict is not Verdict.NO:
         cited = [claim for claim in claims if claim.extent.verdict(at) is not Verdict.NO]
@@ -174,9 +174,9 @@ def _absent_party(
     return None
 
 
-def _deciding_claim(tie: Tie, at: Date) -> Claim:
+def deciding_claim(tie: Tie, at: Date) -> Claim:
     """The claim that holds best at that time; failing that, the last to begin before it."""
-    best = min(tie.claims, key=lambda claim: _BEST_FIRST.index(claim.extent.verdict(at)))
+    best = min(tie.claims, key=lambda claim: BEST_FIRST.index(claim.extent.verdict(at)))
     if best.extent.verdict(at) is not Verdict.NO:
         return best
     begun = [c for c in tie.claims if not (c.window.start and certainly_before(at, c.window.start))]

@@ -1,1 +1,1 @@
-"""One module for each group of tools. The registry imports them all."""
+"""One module or package for each group of tools. The registry imports them all."""

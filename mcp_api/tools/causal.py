@@ -1,1 +1,146 @@
 """What happened, and why."""
+
+from textwrap import shorten
+from typing import Annotated, Literal, NotRequired
+
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord
+from entities.queries.causes import CausalLink, causal_chain
+from entities.queries.events import Happening, events_in, sites_of
+from entities.queries.lifespans import Lifespan
+from entities.queries.profiles import Profile, profiles_of
+from entities.queries.resolving import resolve_entity
+from entities.queries.spans import read_span
+from entities.queries.ties import Claim
+from mcp_api.arguments import AnyCase, Cursor, Limit, Name, When
+from mcp_api.paging import Page
+from mcp_api.registry import tool
+from mcp_api.results import EntityOut, FactOut, PagedResult, entity_out, fact_out
+from mcp_api.walks import Depth, Doubt, Stopped, doubt, stopped
+
+_SUMMARY_LENGTH = 160
+
+
+class DatedOut(EntityOut):
+    start: str | None
+    end: str | None
+
+
+class LinkOut(DatedOut):
+    depth: int
+    fact: FactOut
+    effect_precedes_cause: NotRequired[bool]
+
+
+class ChainResult(PagedResult, Stopped):
+    event: DatedOut
+    causes: NotRequired[list[LinkOut]]
+    consequences: NotRequired[list[LinkOut]]
+
+
+@tool
+def event_chain(
+    canon: Canon,
+    event: Name,
+    direction: Annotated[Literal["causes", "consequences", "both"], AnyCase] = "both",
+    depth: Depth = 3,
+    limit: Limit = 15,
+    cursor: Cursor = None,
+) -> ChainResult:
+    """What led to an event and what came of it, nearest first."""
+    found, page = resolve_entity(canon, event, "event"), Page.of(limit, cursor)
+    causes, effects = direction != "consequences", direction != "causes"
+    chain = causal_chain(canon, found, causes=causes, effects=effects, depth=depth)
+    shown, next_cursor = page.take(chain.links)
+    empty = None if chain.links else "None is recorded, which does not mean that there was none."
+    result: ChainResult = {
+        "world_id": canon.world.id,
+        "event": _dated_out(canon, found, chain.lifespan),
+        "next_cursor": next_cursor,
+        **stopped(empty, cut=chain.cut, goes_on=chain.goes_on, cycle=chain.has_cycle),
+    }
+    if causes:
+        result["causes"] = [_link_out(canon, link) for link in shown if link.is_cause]
+    if effects:
+        result["consequences"] = [_link_out(canon, link) for link in shown if not link.is_cause]
+    return result
+
+
+def _dated_out(canon: Canon, entity: EntityRecord, lifespan: Lifespan) -> DatedOut:
+    return {**entity_out(entity), "start": canon.show(lifespan.birth), "end": canon.show(lifespan.death)}
+
+
+def _link_out(canon: Canon, link: CausalLink) -> LinkOut:
+    fact = fact_out(canon, link.claim)
+    out: LinkOut = {**_dated_out(canon, link.entity, link.lifespan), "depth": link.depth, "fact": fact}
+    if link.is_backward:
+        out["effect_precedes_cause"] = True
+    return out
+
+
+class EventOut(DatedOut, Doubt):
+    places: list[str]
+    summary: str
+    sources: list[str]
+    inferred: NotRequired[bool]
+
+
+class EventsResult(PagedResult, Stopped):
+    start: str | None
+    end: str | None
+    total: int
+    events: list[EventOut]
+
+
+@tool
+def events_during(
+    canon: Canon,
+    start: When | None = None,
+    end: When | None = None,
+    place: Name | None = None,
+    participant: Name | None = None,
+    limit: Limit = 15,
+    cursor: Cursor = None,
+) -> EventsResult:
+    """Events in order, by time, place (sub-places included) or participant. A bound left out is open; for one
+    year or era, give it as both."""
+    span, page = read_span(canon, start, end), Page.of(limit, cursor)
+    where = resolve_entity(canon, place, "place") if place else None
+    who = resolve_entity(canon, participant, "participant") if participant else None
+    found, undated, cut = events_in(canon, span, where, who)
+    shown, next_cursor = page.take(found)
+    events = [happening.event for happening in shown]
+    sites, profiles = sites_of(canon, events), profiles_of(canon, events)
+    left_out = f"Events left out for want of a date: {undated}; give no start or end to see them."
+    return {
+        "world_id": canon.world.id,
+        "start": canon.show(span.start),
+        "end": canon.show(span.end),
+        "total": len(found),
+        "events": [_event_out(canon, each, sites[each.event.pk], profiles[each.event.pk]) for each in shown],
+        "next_cursor": next_cursor,
+        **stopped(
+            None if found else "None is recorded, which does not mean that nothing happened.",
+            left_out if undated and span.dated else None,
+            cut=cut,
+        ),
+    }
+
+
+def _event_out(canon: Canon, happening: Happening, sites: list[Claim], profile: Profile) -> EventOut:
+    sources = {source for claim in (*happening.links, *sites) for source in claim.sources}
+    sources.update(fact.source for fact in happening.dating)
+    out: EventOut = {
+        **entity_out(happening.event),
+        "start": canon.show(happening.when.start),
+        "end": canon.show(happening.when.end),
+        **doubt(happening.verdict),
+        "places": sorted(site.fact.object.name for site in sites if site.fact.object),
+        "summary": shorten(profile.summary[: 2 * _SUMMARY_LENGTH], _SUMMARY_LENGTH, placeholder="…"),
+        "sources": sorted(sources or profile.sources),
+    }
+    if any(claim.fact.inferred for claim in happening.links):
+        out["inferred"] = True
+    if any(claim.is_secret for claim in happening.links):
+        out["secret"] = True
+    return out

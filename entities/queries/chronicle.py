@@ -1,0 +1,154 @@
+"""A life, or the history of a place or of the whole world, in order."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from entities.audience import PUBLIC
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.naming import fold
+from entities.ontology import BEING_TYPES, EXISTS, MENTIONS
+from entities.queries.chains import may_be_place
+from entities.queries.events import Happening, events_in
+from entities.queries.lifespans import Lifespan, Lifespans, ends_of, fetch_lifespans
+from entities.queries.spans import falls_in, position
+from entities.queries.ties import Claim, ties_among
+from timeline import Date, Extent, Verdict, Window
+
+# The order within one date.
+_KINDS = ("born", "returned", "founded", "ended", "event", "held", "began", "died", "ceased")
+# An undated fact of these relations takes its date from the start of its object.
+_BEGETTING = ("PARENT_OF", "CREATED")
+
+
+class Moment(NamedTuple):
+    kind: str
+    date: Date
+    # Whose birth, death or event it is; None where a fact begins or ends.
+    entity: EntityRecord | None
+    # The fact that begins or ends, or that ties the entity to the one asked about.
+    claim: Claim | None = None
+    dating: tuple[FactRecord, ...] = ()
+    until: Date | None = None
+    verdict: Verdict = Verdict.YES
+    # The start of what it ends, which must be listed before it however coarse the dates.
+    after: Date | None = None
+
+    @property
+    def sources(self) -> list[str]:
+        return sorted({fact.source for fact in (*self.dating, *(self.claim.facts if self.claim else ()))})
+
+    @property
+    def is_secret(self) -> bool:
+        hidden_date = bool(self.dating) and all(fact.visibility != PUBLIC for fact in self.dating)
+        hidden_entity = self.entity is not None and self.entity.visibility != PUBLIC
+        return hidden_date or hidden_entity or bool(self.claim and self.claim.is_secret)
+
+
+class Chronicle(NamedTuple):
+    moments: list[Moment]
+    # Events that belong in it, but have no date.
+    undated: int
+    cut: bool
+
+
+def chronicle(canon: Canon, entity: EntityRecord | None, span: Window) -> Chronicle:
+    if entity is None:
+        searches = [events_in(canon, span)]
+        moments = list(_of_world(canon, span))
+    else:
+        searches = [events_in(canon, span, participant=entity)]
+        if may_be_place(entity):
+            searches.append(events_in(canon, span, place=entity))
+        moments = list(_of_entity(canon, entity))
+    moments = [m._replace(verdict=verdict) for m in moments if (verdict := _in(m, span)) is not Verdict.NO]
+    events = {(h.event.pk, h.when): h for search in searches for h in search.found}
+    moments += filter(None, map(_event, events.values()))
+    moments.sort(key=_order)
+    return Chronicle(moments, sum(s.undated for s in searches), any(s.cut for s in searches))
+
+
+def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
+    during = (span.start.earliest if span.start else None, span.end.latest if span.end else None)
+    facts = [fact for fact in canon.facts(Selection(without=[MENTIONS], during=during)) if fact.dated]
+    lived = {fact.subject.pk: fact.subject for fact in facts if fact.relation == EXISTS}
+    lifespans = fetch_lifespans(canon, lived)
+    for entity in lived.values():
+        if entity.type != "Event":
+            yield from _of_life(entity, lifespans.of(entity))
+    others = (fact for fact in facts if fact.relation != EXISTS)
+    yield from _of_claims(claim for tie in ties_among(canon, others, lifespans) for claim in tie.claims)
+
+
+def _of_entity(canon: Canon, entity: EntityRecord) -> Iterator[Moment]:
+    outgoing, incoming = canon.graph.facts(
+        canon.scope,
+        Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]),
+        Selection(objects=[entity.pk], without=[MENTIONS]),
+    )
+    facts = [fact for fact in (*outgoing, *incoming) if fact.dated or _brings_in(fact, entity)]
+    lifespans = fetch_lifespans(canon, {entity.pk, *ends_of(f for f in facts if not f.dated)})
+    yield from _of_life(entity, lifespans.of(entity))
+    claims = [claim for tie in ties_among(canon, facts, Lifespans(canon.calendar)) for claim in tie.claims]
+    yield from _of_claims(claims)
+    for claim in claims:
+        if not claim.window.dated and (other := _brings_in(claim.fact, entity)):
+            life = _of_life(other, lifespans.of(other))
+            yield from (m._replace(claim=claim) for m in life if m.kind in ("born", "founded", "event"))
+
+
+def _brings_in(fact: FactRecord, entity: EntityRecord) -> EntityRecord | None:
+    """The child, work or event whose beginning belongs to the entity's story because of this fact."""
+    if fact.subject.pk != entity.pk:
+        return fact.subject if fact.relation == "PART_OF" and fact.subject.type == "Event" else None
+    if fact.relation == "PARENT_OF" and (fact.inferred or fact.qualifiers.get("kind")):
+        return None
+    caused = fact.relation == "CAUSED" and entity.type != "Event"
+    return fact.object if caused or fact.relation in _BEGETTING else None
+
+
+def _of_life(entity: EntityRecord, lifespan: Lifespan) -> Iterator[Moment]:
+    first, last = ("born", "died") if entity.type in BEING_TYPES else ("founded", "ceased")
+    for index, life in enumerate(lifespan.lives):
+        if entity.type == "Event":
+            yield from filter(None, [_event(Happening(entity, life, Verdict.YES, [], lifespan.facts))])
+            continue
+        if life.start:
+            yield Moment("returned" if index else first, life.start, entity, dating=lifespan.facts)
+        if life.end and not life.end.is_present:
+            yield Moment(last, life.end, entity, dating=lifespan.facts)
+
+
+def _of_claims(claims: Iterable[Claim]) -> Iterator[Moment]:
+    for claim in claims:
+        start, end = claim.window.start, claim.window.end
+        if start and end and start.readable and start.canonical == end.canonical and not end.is_present:
+            yield Moment("held", start, None, claim)
+            continue
+        if start:
+            yield Moment("began", start, None, claim)
+        if end and not end.is_present:
+            yield Moment("ended", end, None, claim, after=None if claim.window.is_backward else start)
+
+
+def _event(happening: Happening) -> Moment | None:
+    event, when, verdict, links, dating = happening
+    if not (date := when.start or when.end):
+        return None
+    until = when.end if when.end and when.end.canonical != date.canonical else None
+    return Moment("event", date, event, links[0] if links else None, dating, until, verdict)
+
+
+def _in(moment: Moment, span: Window) -> Verdict:
+    if not moment.date.readable:
+        return Verdict.MAYBE
+    return falls_in(Extent.of(Window(moment.date, moment.until or moment.date)), span)
+
+
+def _order(moment: Moment) -> tuple[object, ...]:
+    place = (position(moment.date, late=moment.kind in ("died", "ceased")), _KINDS.index(moment.kind))
+    if moment.after and moment.after.readable:
+        place = max(place, (position(moment.after), _KINDS.index("began") + 1))
+    fact = moment.claim.fact if moment.claim else moment.dating[0]
+    named = moment.entity or fact.subject
+    return place, fold(named.name), named.id, fact.relation, fact.id

@@ -1,0 +1,178 @@
+"""What lies inside a place or a faction, and when, by the same chains that decide a single fact."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from entities.canon import Canon
+from entities.graph.protocol import MAX_WALK_DEPTH, EntityRecord, FactRecord, Selection, Steps
+from entities.ontology import CONTAINMENT, EXISTS, PLACE_TYPES
+from entities.queries.chains import Chains, may_be_place
+from entities.queries.layering import longest_ways
+from entities.queries.lifespans import Lifespans
+from entities.queries.ties import Tie, ties_among
+from timeline import Date, Extent, Verdict
+
+# More links than this on one level are a crowd, which is read only as far as it is needed.
+CROWD = 500
+_GROWTH = 8
+_LEVELS_PROBED = 4
+
+
+def relations_into(container: EntityRecord) -> tuple[str, ...]:
+    return CONTAINMENT if container.type in PLACE_TYPES else (*CONTAINMENT, "MEMBER_OF")
+
+
+class Contents:
+    """All that may be inside a container, in batches that are the same however many of them are read."""
+
+    def __init__(
+        self,
+        canon: Canon,
+        container: EntityRecord,
+        relations: Collection[str],
+        at: Date | None = None,
+        depth: int = MAX_WALK_DEPTH,
+    ) -> None:
+        self._canon = canon
+        self._container = container
+        self._depth = depth
+        self._selection = Selection(
+            relations=relations, during=(at.earliest, at.latest) if at else None, limit=CROWD
+        )
+        self._seen = {container.pk}
+        self.cut = False
+
+    def batches(self) -> Iterator[list[EntityRecord]]:
+        found: list[EntityRecord] = []
+        level = [self._container]
+        for _ in range(min(self._depth, _LEVELS_PROBED)):
+            selection = self._selection._replace(objects=[entity.pk for entity in level])
+            facts = self._canon.facts(selection)
+            level = self._unseen(facts)
+            found += level
+            if len(facts) == CROWD:
+                yield found
+                found = []
+                yield from self._rest_of_crowd(selection)
+                break
+        else:
+            if not level or self._depth <= _LEVELS_PROBED:
+                yield found
+                return
+        yield found + self.remaining()
+
+    def remaining(self) -> list[EntityRecord]:
+        """All that no batch has held so far."""
+        steps = Steps(backward=self._selection.relations or ())
+        walk = self._canon.graph.walk(self._canon.scope, [self._container.pk], steps, self._depth)
+        self.cut = walk.cut
+        return self._unseen(walk.facts)
+
+    def _rest_of_crowd(self, selection: Selection) -> Iterator[list[EntityRecord]]:
+        size, full = CROWD, True
+        while full:
+            size *= _GROWTH
+            facts = self._canon.facts(selection._replace(limit=size))
+            full = len(facts) == size
+            yield self._unseen(facts)
+
+    def _unseen(self, facts: list[FactRecord]) -> list[EntityRecord]:
+        new = {fact.subject.pk: fact.subject for fact in facts if fact.subject.pk not in self._seen}
+        self._seen.update(new)
+        return list(new.values())
+
+
+class Way(NamedTuple):
+    """An entity's own link on a chain to the container, and when the whole of such a chain held."""
+
+    tie: Tie
+    # The pk of the link's other end.
+    outer: int
+    extent: Extent
+
+
+class Nesting(NamedTuple):
+    """Where a place stands. A note may name its isle, its sea and its plane; the longest way skips none."""
+
+    level: int
+    tie: Tie
+
+
+def nest(start: EntityRecord, ties: list[Tie], at: Date, *, inward: bool) -> dict[int, Nesting]:
+    """The places inside or around `start` at that time, by pk."""
+    holding: dict[tuple[int, int], Tie] = {}
+    links: defaultdict[int, list[int]] = defaultdict(list)
+    for tie in ties:
+        inner, outer = tie.fact.subject, tie.fact.object
+        if not (outer and tie.fact.relation in CONTAINMENT and (may_be_place(inner) or inner == start)):
+            continue
+        if tie.extent.verdict(at) is not Verdict.NO:
+            near, far = (outer.pk, inner.pk) if inward else (inner.pk, outer.pk)
+            holding.setdefault((near, far), tie)
+            links[near].append(far)
+    ways = longest_ways(start.pk, links)
+    return {pk: Nesting(level, holding[before, pk]) for pk, (level, before) in ways.items()}
+
+
+class Enclosure:
+    """The ways in which each of a batch of entities is inside one container."""
+
+    def __init__(self, canon: Canon, container: EntityRecord, entities: Collection[EntityRecord]) -> None:
+        self._canon = canon
+        self._container = container
+        # Following EXISTS brings each lifespan along.
+        steps = Steps((*relations_into(container), "OCCURRED_AT", EXISTS))
+        walk = canon.graph.walk(canon.scope, {container.pk, *(entity.pk for entity in entities)}, steps)
+        self.cut = walk.cut
+        self.lifespans = Lifespans(canon.calendar, walk.facts)
+        self._ties = ties_among(canon, (fact for fact in walk.facts if fact.object), self.lifespans)
+        self._leaving: defaultdict[int, list[tuple[Tie, int]]] = defaultdict(list)
+        self._arriving: defaultdict[int, list[Tie]] = defaultdict(list)
+        for tie in self._ties:
+            if target := tie.fact.object:
+                self._leaving[tie.fact.subject.pk].append((tie, target.pk))
+                self._arriving[target.pk].append(tie)
+        self._places = self._spread(lambda fact: fact.relation in CONTAINMENT and may_be_place(fact.subject))
+        self._parts = self._spread(lambda fact: fact.relation == "PART_OF")
+
+    def ways(self, entity: EntityRecord) -> list[Way]:
+        relation = "OCCURRED_AT" if entity.type == "Event" else "LOCATED_IN"
+        chains = Chains(self._canon.ontology.relation(relation), entity)
+        ways = []
+        for tie, target in self._leaving.get(entity.pk, ()):
+            outer = None
+            if tie.fact.relation in (*chains.first, "LOCATED_IN"):
+                outer = self._places.get(target) if chains.onward or target == self._container.pk else None
+            if self._container.type not in PLACE_TYPES and tie.fact.relation in ("MEMBER_OF", "PART_OF"):
+                outer = outer or self._parts.get(target)
+            if outer and target != entity.pk:
+                ways.append(Way(tie, target, tie.extent & outer))
+        return ways
+
+    def nesting(self, at: Date) -> dict[int, Nesting]:
+        return nest(self._container, self._ties, at, inward=True)
+
+    def extent(self, entity: EntityRecord) -> Extent:
+        return reduce(or_, (way.extent for way in self.ways(entity)), Extent.NEVER)
+
+    def _spread(self, passes: Callable[[FactRecord], bool]) -> dict[int, Extent]:
+        """When each entity was inside the container by links that pass."""
+        reached = {self._container.pk: Extent.ALWAYS}
+        frontier = dict(reached)
+        for _ in range(MAX_WALK_DEPTH):
+            grown: dict[int, Extent] = {}
+            for pk, so_far in frontier.items():
+                for tie in self._arriving.get(pk, ()):
+                    if not passes(tie.fact):
+                        continue
+                    inner = tie.fact.subject.pk
+                    before = reached.get(inner, Extent.NEVER)
+                    after = before | (so_far & tie.extent)
+                    if set(after.stretches) != set(before.stretches):
+                        reached[inner] = grown[inner] = Extent(tuple(dict.fromkeys(after.stretches)))
+            if not (frontier := grown):
+                break
+        return reached

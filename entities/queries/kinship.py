@@ -1,0 +1,195 @@
+"""What one person is to another: by blood, by adoption and by marriage."""
+
+import heapq
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord, Selection, Steps
+from entities.queries.descent import Descent, Meeting
+from entities.queries.family import FAMILY_RELATIONS, Bond, Family
+from entities.queries.kin_terms import gendered, genders_of, kin_term
+from entities.queries.lifespans import ends_of, fetch_lifespans
+from entities.queries.ties import Claim
+from timeline import Extent, Window, certainly_before
+
+# A spouse's relatives have a name as far out as first cousins.
+_MOST_IN_LAW_STEPS = 4
+
+
+class Relationship(NamedTuple):
+    """What the first person is to the second."""
+
+    name: str
+    # blood, half, adoptive, foster, step, marriage or in-law; indirect where English has no word for it.
+    kind: str
+    steps: int
+    path: tuple[EntityRecord, ...]
+    claims: tuple[Claim, ...]
+    ancestors: tuple[EntityRecord, ...] = ()
+
+
+class Kinship:
+    def __init__(self, canon: Canon, a: EntityRecord, b: EntityRecord) -> None:
+        self._canon = canon
+        self._a, self._b = a, b
+        pair = [a.pk, b.pk]
+        husbands, wives, parents = canon.graph.facts(
+            canon.scope,
+            Selection(subjects=pair, relations=["SPOUSE_OF"]),
+            Selection(objects=pair, relations=["SPOUSE_OF"]),
+            Selection(objects=pair, relations=["PARENT_OF"]),
+        )
+        married = {*pair, *ends_of(fact for fact in (*husbands, *wives) if not fact.inferred)}
+        walk = canon.graph.walk(canon.scope, married, Steps(backward=["PARENT_OF"], inferred=False))
+        elders = ends_of(parents)
+        siblings, remarriages = canon.graph.facts(
+            canon.scope,
+            Selection(walk.depths.keys(), walk.depths.keys(), ["SIBLING_OF"]),
+            Selection(elders, elders, ["SPOUSE_OF"]),
+        )
+        self._lifespans = fetch_lifespans(canon, married | elders)
+        facts = [*husbands, *wives, *walk.facts, *siblings, *remarriages]
+        self._family = Family(canon, facts, self._lifespans)
+        self._descent = Descent(self._family, a, b)
+        self._gender = genders_of(canon, [a])[a.pk]
+        self._cut = walk.cut
+
+    @property
+    def cut(self) -> bool:
+        return self._cut or self._descent.cut
+
+    @property
+    def has_cycle(self) -> bool:
+        return self._descent.has_cycle
+
+    def __iter__(self) -> Iterator[Relationship]:
+        """Every distinct relationship, nearest first."""
+        if self._a == self._b:
+            return
+        close = list(self._descent.meetings(_MOST_IN_LAW_STEPS))
+        by_marriage: dict[tuple[str, tuple[EntityRecord, ...]], Relationship] = {}
+        for each in (*self._marriage(), *self._in_laws(close), *self._stepsiblings(close)):
+            by_marriage.setdefault((each.name, each.path), each)
+        by_descent = map(self._by_descent, self._descent.meetings())
+        named = heapq.merge(by_descent, sorted(by_marriage.values(), key=_steps), key=_steps)
+        if nearest := next(named, None):
+            yield nearest
+            yield from named
+        else:
+            yield from self._indirect()
+
+    def _by_descent(self, meeting: Meeting) -> Relationship:
+        name = kin_term(meeting.up, meeting.down, self._gender, meeting.kind)
+        steps = meeting.up + meeting.down
+        return Relationship(
+            name, meeting.kind or "blood", steps, meeting.path, meeting.claims, meeting.ancestors
+        )
+
+    def _marriage(self) -> Iterator[Relationship]:
+        for bond in self._family.spouses[self._a.pk]:
+            if bond.to == self._b:
+                name = self._former(bond) + gendered("spouse", self._gender)
+                yield Relationship(name, "marriage", 1, (self._a, self._b), bond.claims)
+
+    def _former(self, marriage: Bond) -> str:
+        """A marriage that death ended is not a former one."""
+        last, present = marriage.claims[-1], self._canon.present
+        end = last.window.end
+        if end is None or end.is_present or (present and certainly_before(present, end)):
+            return ""
+        deaths = (self._lifespans.of(spouse).death for spouse in (last.fact.subject, last.fact.object))
+        return "former " if all(death is None or certainly_before(end, death) for death in deaths) else ""
+
+    def _in_laws(self, close: list[Meeting]) -> Iterator[Relationship]:
+        """The nearest tie through each spouse of either, and ties through spouses who are siblings."""
+        a, b = self._a, self._b
+        own, others = ([bond for bond in self._family.spouses[x.pk] if bond.to not in (a, b)] for x in (a, b))
+        pairs = [
+            *((x, None) for x in own),
+            *((None, y) for y in others),
+            *((x, y) for x in own for y in others),
+        ]
+        for mine, theirs in pairs:
+            marriages = [bond for bond in (mine, theirs) if bond]
+            descent = Descent(self._family, mine.to if mine else a, theirs.to if theirs else b)
+            meeting = next(descent.meetings(_MOST_IN_LAW_STEPS), None)
+            if meeting is None or (mine and theirs and (meeting.up, meeting.down) != (1, 1)):
+                continue
+            if any(
+                (known.up, known.down) == (meeting.up, meeting.down) and 0 in (known.up, known.down)
+                for known in close
+            ):
+                continue
+            is_step = meeting.up == 0 if mine else meeting.down == 0
+            if is_step and not self._lasted_into_life(marriages[0], b if mine else a):
+                continue
+            kind = "step" if is_step else "in-law"
+            name = kin_term(meeting.up, meeting.down, self._gender, kind)
+            yield Relationship(
+                next(filter(None, map(self._former, marriages)), "") + name,
+                kind,
+                meeting.up + meeting.down + len(marriages),
+                (*([a] if mine else []), *meeting.path, *([b] if theirs else [])),
+                (*(mine.claims if mine else ()), *meeting.claims, *(theirs.claims if theirs else ())),
+            )
+
+    def _stepsiblings(self, close: list[Meeting]) -> Iterator[Relationship]:
+        if any(known.up == known.down == 1 for known in close):
+            return
+        a, b, family = self._a, self._b, self._family
+        for mine in family.parents[a.pk]:
+            for marriage in family.spouses[mine.to.pk]:
+                theirs = next((bond for bond in family.parents[b.pk] if bond.to == marriage.to), None)
+                if theirs and self._lasted_into_life(marriage, a) and self._lasted_into_life(marriage, b):
+                    name = self._former(marriage) + kin_term(1, 1, self._gender, "step")
+                    claims = (mine.claims[0], *marriage.claims, theirs.claims[0])
+                    yield Relationship(name, "step", 3, (a, mine.to, theirs.to, b), claims)
+
+    def _lasted_into_life(self, marriage: Bond, child: EntityRecord) -> bool:
+        """A father's first wife, who died before one was born, was never one's stepmother."""
+        life = Extent.within(Window(), self._lifespans.of(child).limits)
+        return any((claim.extent & life).is_possible for claim in marriage.claims)
+
+    def _indirect(self) -> Iterator[Relationship]:
+        """The shortest chain of family ties, spelt out: "wife's sister's son"."""
+        canon, a, b = self._canon, self._a, self._b
+        walk = canon.graph.walk(
+            canon.scope, [b.pk], Steps(FAMILY_RELATIONS, FAMILY_RELATIONS, inferred=False)
+        )
+        self._cut |= walk.cut
+        if a.pk not in walk.depths:
+            return
+        family = Family(canon, walk.facts)
+        ways = {
+            (0, 1): family.parents,
+            (1, 0): family.children,
+            (1, 1): family.siblings,
+            None: family.spouses,
+        }
+        came: dict[int, tuple[EntityRecord, tuple[int, int] | None, Bond]] = {}
+        waiting = deque([b])
+        while a.pk not in came:
+            person = waiting.popleft()
+            for degree, bonds in ways.items():
+                for bond in bonds[person.pk]:
+                    if bond.to != b and bond.to.pk not in came:
+                        came[bond.to.pk] = (person, degree, bond)
+                        waiting.append(bond.to)
+        path = [a]
+        while path[-1] != b:
+            path.append(came[path[-1].pk][0])
+        links, genders = [came[person.pk] for person in path[:-1]], genders_of(canon, path)
+        words = [
+            kin_term(*degree, genders[bond.to.pk], bond.kind)
+            if degree
+            else gendered("spouse", genders[bond.to.pk])
+            for _, degree, bond in reversed(links)
+        ]
+        claims = tuple(bond.claims[0] for _, _, bond in links)
+        yield Relationship("'s ".join(words), "indirect", len(links), tuple(path), claims)
+
+
+def _steps(relationship: Relationship) -> int:
+    return relationship.steps

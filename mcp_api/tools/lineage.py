@@ -1,1 +1,0 @@
-"""Descent, succession and place."""
