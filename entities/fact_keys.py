@@ -26,6 +26,7 @@ _RANKS = {
     "MENTIONS": 90,
 }
 OWN_RELATION_RANK = 50
+ALL_RANKS = tuple(sorted({*_RANKS.values(), OWN_RELATION_RANK}))
 TIE_LENGTH = 8
 
 

@@ -97,8 +97,11 @@ def merge_lifespan(calendar: Calendar, facts: Iterable[FactRecord]) -> Lifespan:
         by_source[fact.source].append(calendar.window(fact.valid_from, fact.valid_until))
     if len(dated) < 2:
         return Lifespan(tuple(life for lives in by_source.values() for life in lives), dated)
+    return Lifespan(merge_lives(lives for _, lives in sorted(by_source.items())), dated)
 
-    accounts = [_in_order(lives) for _, lives in sorted(by_source.items())]
+
+def merge_lives(by_source: Iterable[list[Window]]) -> tuple[Window, ...]:
+    accounts = [lives_in_order(lives) for lives in by_source]
     fullest = max(accounts, key=len)
     starts: list[list[Date | None]] = [[] for _ in fullest]
     ends: list[list[Date | None]] = [[] for _ in fullest]
@@ -110,7 +113,7 @@ def merge_lifespan(calendar: Calendar, facts: Iterable[FactRecord]) -> Lifespan:
         else:
             # An account that knows of fewer lives still knows of the first birth.
             starts[0].append(lives[0].start)
-    return Lifespan(tuple(Window(_agreed(a), _agreed(b)) for a, b in zip(starts, ends, strict=True)), dated)
+    return tuple(Window(_agreed(a), _agreed(b)) for a, b in zip(starts, ends, strict=True))
 
 
 def _without_superseded(facts: list[FactRecord]) -> tuple[FactRecord, ...]:
@@ -126,7 +129,7 @@ def _without_superseded(facts: list[FactRecord]) -> tuple[FactRecord, ...]:
     return tuple(fact for fact in facts if fact.visibility != PUBLIC or secret.isdisjoint(bounds(fact)))
 
 
-def _in_order(windows: list[Window]) -> list[Window]:
+def lives_in_order(windows: list[Window]) -> list[Window]:
     """One source's lives. A birth and a later death that it states apart are one life."""
     lives = sorted(windows, key=lambda life: (life.earliest is not None, life.earliest or 0))
     if len(lives) == 2 and lives[0].start is None and lives[1].end is None:

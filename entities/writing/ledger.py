@@ -12,6 +12,8 @@ class Ledger:
     counts: Counter[str] = field(default_factory=Counter)
     # The pks of the entities about which something is now said differently.
     touched: set[int] = field(default_factory=set)
+    # Those of them whose type changed, or that became a stub or ceased to be one.
+    retyped: set[int] = field(default_factory=set)
 
     def count(self, change: str, amount: int) -> None:
         if amount:

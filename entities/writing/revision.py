@@ -43,6 +43,8 @@ class Revision:
         self.ledger = Ledger(setting.pk, setting.revision + 1)
         # The earlier values of the world's own settings, where they changed.
         self.settings_before: dict[str, Any] = {}
+        # What those who take part in the write leave for its caller, such as `violations`.
+        self.notes: dict[str, Any] = {}
         self._entity_pks: dict[str, int] = {}
 
     @property

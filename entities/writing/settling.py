@@ -66,6 +66,9 @@ def _current_faces(pks: Collection[int]) -> dict[int, Face]:
 
 def _store(ledger: Ledger, faces: dict[int, Face], current: dict[int, Face]) -> list[int]:
     changed = {pk: face for pk, face in faces.items() if face != current[pk]}
+    ledger.retyped.update(
+        pk for pk, face in changed.items() if (face.type, face.stub) != (current[pk].type, current[pk].stub)
+    )
     sql.execute_many(
         """UPDATE entity SET name = %s, type = %s, visibility = %s, stub = %s, folded = %s, removed_in = %s,
         changed_in = %s WHERE id = %s""",

@@ -1,0 +1,204 @@
+"""Applies a world's rules to parts of it, or to all."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from hashlib import blake2s
+from typing import NamedTuple, TypeVar
+
+from consistency.edges import OBJECT, SUBJECT, Edge, Edges, knots
+from consistency.lore import Lore
+from consistency.models import Label
+from consistency.parties import Party, Tie
+from consistency.rulebook import rules_in_force
+from consistency.rules import Finding, Focus, Rule
+from consistency.rules.cycles import HIERARCHIES, Hierarchy
+from consistency.rules.own import subjects_for
+from consistency.rules.registry import Check
+from entities import sql
+from entities.canon import Canon
+from entities.predicates import PredicateFailure
+
+logger = logging.getLogger(__name__)
+Item = TypeVar("Item")
+
+_BATCH_SIZE = 2000
+_PREFIXES = {
+    Label.CONTRADICTION: "c",
+    Label.ANACHRONISM: "a",
+    Label.ORPHAN: "o",
+    Label.ONTOLOGY_VIOLATION: "ov",
+}
+
+
+class Unit(NamedTuple):
+    """A part of the world that is checked as a whole. `kind` is a `Focus`, or the name of a `Hierarchy`."""
+
+    kind: str
+    pk: int
+    other_pk: int = 0
+
+    @classmethod
+    def of_pair(cls, a: int, b: int | None) -> "Unit":
+        return cls(Focus.TIE, max(a, b or 0), min(a, b or 0))
+
+    @classmethod
+    def parse(cls, text: str) -> "Unit":
+        kind, pk, other_pk = text.split(":")
+        return cls(kind, int(pk), int(other_pk))
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.pk}:{self.other_pk}"
+
+
+class Found(NamedTuple):
+    rule: Rule
+    unit: Unit
+    finding: Finding
+
+
+class Checker:
+    """Gathers `found` by violation id, and `failures` by unit and rule id."""
+
+    def __init__(self, canon: Canon) -> None:
+        self.lore = Lore(canon)
+        self.rules = rules_in_force(canon.ontology)
+        self.found: dict[str, Found] = {}
+        self.failures: dict[tuple[Unit, str], str] = {}
+        self._checks: defaultdict[Focus, list[tuple[Rule, Check]]] = defaultdict(list)
+        for rule in self.rules:
+            for check in rule.checks:
+                function = partial(check.function, **rule.options) if rule.options else check.function
+                self._checks[check.focus].append((rule, check._replace(function=function)))
+        self._tie_checks: dict[tuple[str, bool], list[tuple[Rule, Check]]] = {}
+        self.exclusive = {name for name, relation in canon.ontology.relations.items() if relation.exclusive}
+        self.held = {name for _, check in self._checks[Focus.HOLDERS] for name in check.relations}
+
+    def check_world(self) -> None:
+        scope = self.lore.scope
+        query = "SELECT id FROM entity WHERE world_id = %s AND removed_in IS NULL ORDER BY id"
+        batches = list(_batches([pk for (pk,) in sql.rows(query, [scope.world_pk])]))
+        # Apart from the rest, as entities load fastest in the order of their pks.
+        for batch in batches:
+            self._check_entities(batch)
+            self._check_profiles(batch)
+        for batch in batches:
+            ties = self.lore.ties_from(batch)
+            self.check_ties(ties)
+            one_way = self.exclusive - self.lore.symmetric
+            holdings = [tie for tie in ties if tie.relation.name in one_way]
+            holdings += self.lore.ties_at(SUBJECT, batch, self.exclusive - one_way)
+            self.check_groups(Focus.HOLDINGS, set(batch), holdings)
+            self.check_groups(Focus.HOLDERS, set(batch), self.lore.ties_at(OBJECT, batch, self.held))
+        for hierarchy in HIERARCHIES if self._checks[Focus.KNOT] else ():
+            self.check_knots(hierarchy, Edges(scope, hierarchy.relations).everywhere())
+
+    def check_units(self, units: Collection[Unit]) -> set[Unit]:
+        """Returns all that were checked: a cycle draws in more."""
+        lore, checked = self.lore, set(units)
+        pks: defaultdict[str, list[int]] = defaultdict(list)
+        for unit in units:
+            pks[unit.kind].append(unit.pk)
+        for pairs in _batches([(unit.pk, unit.other_pk) for unit in units if unit.kind == Focus.TIE]):
+            self.check_ties(lore.ties_between(pairs))
+        for batch in _batches(pks[Focus.ENTITY]):
+            self._check_entities(batch)
+        for batch in _batches(pks[Focus.PROFILE]):
+            self._check_profiles(batch)
+        for focus, end, relations in (
+            (Focus.HOLDINGS, SUBJECT, self.exclusive),
+            (Focus.HOLDERS, OBJECT, self.held),
+        ):
+            for batch in _batches(pks[focus]):
+                self.check_groups(focus, set(batch), lore.ties_at(end, batch, relations))
+        for hierarchy in HIERARCHIES:
+            if starts := pks[hierarchy.name]:
+                members = self.check_knots(hierarchy, Edges(lore.scope, hierarchy.relations).around(starts))
+                checked.update(Unit(hierarchy.name, pk) for pk in members)
+        return checked
+
+    def _check_entities(self, pks: Collection[int]) -> None:
+        parties, checks = self.lore.parties(pks), self._checks[Focus.ENTITY]
+        for pk in pks:
+            if party := parties.get(pk):
+                self._apply(checks, Focus.ENTITY, party, None, party)
+
+    def _check_profiles(self, pks: Collection[int]) -> None:
+        for party, subject in subjects_for(self.lore, self.rules, pks):
+            self._apply(self._checks[Focus.PROFILE], Focus.PROFILE, party, None, party, subject)
+
+    def check_ties(self, ties: Iterable[Tie]) -> None:
+        by_ends: defaultdict[tuple[Party, Party | None], list[Tie]] = defaultdict(list)
+        for tie in ties:
+            tie.beside = by_ends[tie.subject, tie.object]
+            tie.beside.append(tie)
+        for beside in by_ends.values():
+            for tie in beside:
+                checks = self._checks_of_tie(tie.relation.name, bool(tie.dated))
+                self._apply(checks, Focus.TIE, tie.subject, tie.object, tie)
+            # Cycles of references would outlive the batch, as a large sync collects none.
+            beside.clear()
+
+    def _checks_of_tie(self, relation: str, dated: bool) -> list[tuple[Rule, Check]]:
+        if (relation, dated) not in self._tie_checks:
+            self._tie_checks[relation, dated] = [
+                (rule, check)
+                for rule, check in self._checks[Focus.TIE]
+                if (dated or not check.dated_only) and relation in (check.relations or [relation])
+            ]
+        return self._tie_checks[relation, dated]
+
+    def check_groups(self, focus: Focus, pks: Collection[int], ties: Iterable[Tie]) -> None:
+        """Check the holdings or the holders of these entities, given all their ties that may matter."""
+        groups: defaultdict[tuple[Party, str], list[Tie]] = defaultdict(list)
+        for tie in ties:
+            if tie.dated:
+                near = tie.subject if focus is Focus.HOLDINGS else tie.object
+                for party in set(tie.ends) if tie.relation.symmetric else (near,):
+                    if party and party.pk in pks:
+                        groups[party, tie.relation.name].append(tie)
+        for (party, name), group in groups.items():
+            if len(group) > 1:
+                checks = [pair for pair in self._checks[focus] if name in (pair[1].relations or [name])]
+                self._apply(checks, focus, party, None, party, group)
+
+    def check_knots(self, hierarchy: Hierarchy, edges: list[Edge], supposed: Sequence[Tie] = ()) -> set[int]:
+        """Check the cycles among these edges, and return the pks of all that lie on one."""
+        knot_of = {pk: number for number, knot in enumerate(knots(edges)) for pk in knot}
+        inside: defaultdict[int, list[Tie]] = defaultdict(list)
+        for tie in (*self.lore.ties_at(SUBJECT, knot_of.keys(), hierarchy.relations), *supposed):
+            if tie.object and knot_of.get(tie.subject.pk, -1) == knot_of.get(tie.object.pk):
+                inside[knot_of[tie.subject.pk]].append(tie)
+        for ties in inside.values():
+            self._apply(self._checks[Focus.KNOT], hierarchy.name, ties[0].subject, None, hierarchy, ties)
+        return set(knot_of)
+
+    def _apply(
+        self, checks: list[tuple[Rule, Check]], kind: str, party: Party, other: Party | None, *given: object
+    ) -> None:
+        for rule, check in checks:
+            try:
+                for finding in check.function(self.lore, *given):
+                    # A knot may hold several cycles, and each is filed under one of its own members.
+                    unit = _unit(kind, finding.parties[0] if check.focus is Focus.KNOT else party, other)
+                    self.found.setdefault(violation_id(rule, finding), Found(rule, unit, finding))
+            except PredicateFailure as error:
+                self.failures[_unit(kind, party, other), rule.id] = f"{party.name}: {error}"
+            except Exception as error:
+                if not self.failures:
+                    logger.exception("The rule %s crashed on %s.", rule.id, party.id)
+                self.failures[_unit(kind, party, other), rule.id] = f"{party.name}: {error!r}"
+
+
+def _unit(kind: str, party: Party, other: Party | None) -> Unit:
+    return Unit.of_pair(party.pk, other.pk if other else None) if kind == Focus.TIE else Unit(kind, party.pk)
+
+
+def violation_id(rule: Rule, finding: Finding) -> str:
+    identity = "\0".join((rule.id, *(finding.identity or (party.id for party in finding.parties))))
+    return f"{_PREFIXES[rule.label]}_{blake2s(identity.encode(), digest_size=7).hexdigest()}"
+
+
+def _batches(items: list[Item]) -> Iterator[list[Item]]:
+    return (items[start : start + _BATCH_SIZE] for start in range(0, len(items), _BATCH_SIZE))

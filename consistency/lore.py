@@ -1,0 +1,180 @@
+"""Reads what rules need, in batches. It uses plain SQL, as no other store can see an open transaction."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from sys import intern
+from typing import Any
+
+from consistency.edges import OBJECT, SUBJECT, Edge, Edges, standing
+from consistency.parties import Party, Said, Tie
+from consistency.species import SPECIES_KEYS, SPECIES_RELATIONS, Species
+from entities import sql
+from entities.canon import Canon
+from entities.fact_keys import ALL_RANKS, rank_of
+from entities.graph.visible import visible
+from entities.links import write_link
+from entities.naming import fold
+from entities.ontology import EXISTS, MENTIONS, Relation
+from entities.queries.lifespans import Lifespan, merge_lives
+from entities.sql import Where
+from timeline import Date, Window
+
+TRAIT_KEYS = (*SPECIES_KEYS, "gender", "sex")
+# About 100 MB. In a larger world, some are read more than once.
+_MOST_PARTIES = 150_000
+_TIE_RANKS = ", ".join(str(rank) for rank in ALL_RANKS if rank not in (rank_of(EXISTS), rank_of(MENTIONS)))
+_FACT_COLUMNS = (
+    f"{SUBJECT}, f.relation, {OBJECT}, f.value, f.key, f.source_id, f.valid_from, f.valid_until, f.qualifiers"
+)
+_CONNECTED = " OR ".join(
+    f"EXISTS (SELECT 1 FROM fact f WHERE {near} = e.id AND {far} <> e.id AND f.removed_in IS NULL)"
+    for near, far in ((SUBJECT, OBJECT), (OBJECT, SUBJECT))
+)
+_UNDATED = Window()
+_NO_QUALIFIERS: dict[str, str] = {}
+
+
+class Lore:
+    """A world during one check. Facts inferred from prose are left out: they are too weak to accuse."""
+
+    def __init__(self, canon: Canon) -> None:
+        self.canon = canon
+        self.scope = canon.scope
+        self.calendar = canon.calendar
+        self.ontology = canon.ontology
+        self.species = Species(canon)
+        self.symmetric = {name for name, relation in self.ontology.relations.items() if relation.symmetric}
+        self._parties: dict[int, Party] = {}
+        self._window = lru_cache(65_536)(self._read_window)
+        self._single_life = lru_cache(65_536)(lambda start, end: Lifespan((self._window(start, end),)))
+        self._relation = lru_cache(None)(self.ontology.relation)
+        self.wholes = lru_cache(4096)(self._wholes)
+
+    def parties(self, pks: Collection[int]) -> dict[int, Party]:
+        """A mapping that holds at least those of `pks` that are in canon."""
+        if len(self._parties) > _MOST_PARTIES:
+            self._parties = {}
+        if missing := [pk for pk in pks if pk not in self._parties]:
+            where = visible(self.scope, "e").among("e.id", missing)
+            query = f"SELECT e.id, e.slug, e.name, e.type, e.stub, {_CONNECTED} FROM entity e"
+            new = {
+                pk: Party(pk, slug, name, intern(kind), bool(stub), bool(connected))
+                for pk, slug, name, kind, stub, connected in sql.select(query, where)
+            }
+            if new:
+                self._add_lifespans(new)
+                self._add_traits(new)
+            self._parties |= new
+        return self._parties
+
+    def ties_from(self, pks: Collection[int]) -> list[Tie]:
+        """The ties of these subjects. A symmetric tie belongs to the end with the lesser pk."""
+        rows = self._rows(Where(f"f.rank IN ({_TIE_RANKS})").among(SUBJECT, pks))
+        rows = [row for row in rows if row[1] not in self.symmetric or row[0] <= (row[2] or row[0])]
+        if self.symmetric:
+            rows += self._rows(Where(f"{OBJECT} < {SUBJECT}").among(OBJECT, pks), self.symmetric)
+        return self._ties(rows)
+
+    def ties_between(self, pairs: Collection[Edge]) -> list[Tie]:
+        """The ties between these pairs, in either direction. Zero stands for a plain value."""
+        edges = {edge for a, b in pairs if a and b for edge in ((a, b), (b, a))}
+        of_ties = f"f.rank IN ({_TIE_RANKS})"
+        rows = []
+        if edges:
+            tables, where = standing(self.scope)
+            where.add(f"{SUBJECT} = w.a AND {of_ties} AND {OBJECT} = w.b AND NOT f.inferred")
+            wanted = ", ".join(f"({a:d}, {b:d})" for a, b in edges)
+            query = f"WITH w(a, b) AS (VALUES {wanted}) SELECT {_FACT_COLUMNS} FROM w CROSS JOIN {tables}"
+            rows += sql.select(query, where)
+        if valued := {a or b for a, b in pairs if not (a and b)}:
+            # `+ 0` keeps the planner from reading every fact that has no object.
+            rows += self._rows(Where(of_ties, f"{OBJECT} + 0 IS NULL").among(SUBJECT, valued))
+        return self._ties(rows)
+
+    def ties_at(self, end: str, pks: Collection[int], relations: Collection[str]) -> list[Tie]:
+        """The ties of these relations with one of `pks` at that end, or at either if they are symmetric."""
+        if not (pks and relations):
+            return []
+        rows = self._rows(Where().among(end, pks), relations)
+        if both_ways := self.symmetric.intersection(relations):
+            far = self._rows(Where().among(OBJECT if end == SUBJECT else SUBJECT, pks), both_ways)
+            rows = list({*rows, *far})
+        return self._ties(rows)
+
+    def _wholes(self, pk: int, relation: Relation) -> set[int]:
+        """All that an entity is ever part of. Even an inferred fact may excuse."""
+        return {whole for _, whole in Edges(self.scope, nesting(relation)).onward(SUBJECT, [pk]) or ()}
+
+    def _rows(self, wanted: Where, relations: Collection[str] | None = None) -> list[Any]:
+        tables, where = standing(self.scope, relations)
+        where.add(f"NOT f.inferred AND {wanted}", *wanted.params)
+        return sql.select(f"SELECT {_FACT_COLUMNS} FROM {tables}", where)
+
+    def _ties(self, rows: list[Any]) -> list[Tie]:
+        parties = self.parties({row[0] for row in rows} | {row[2] for row in rows if row[2]})
+        ties: dict[tuple[object, ...], Tie] = {}
+        # By id, so that findings do not hang on the order in which the store gives rows.
+        rows.sort(key=lambda row: row[4])
+        for subject_pk, name, object_pk, value, key, source, start, end, qualifiers in rows:
+            subject, target = parties[subject_pk], parties[object_pk] if object_pk else None
+            if target and name in self.symmetric and target.id < subject.id:
+                subject, target = target, subject
+            window = self._window(start, end) if start or end else _UNDATED
+            said = Said(key, source, window, _NO_QUALIFIERS if qualifiers == "{}" else json.loads(qualifiers))
+            identity = (subject, name, target or fold(value))
+            if (tie := ties.get(identity)) is None:
+                tie = ties[identity] = Tie(subject, self._relation(name), target, value, [], [])
+            tie.facts.append(said)
+            if window is not _UNDATED:
+                tie.dated.append(said)
+        return list(ties.values())
+
+    def _read_window(self, start_text: str, end_text: str) -> Window:
+        """The present moves with any write, so nothing may hang on it: "until now" has not ended."""
+        window = self.calendar.window(start_text or None, end_text or None)
+        start, end = window.start, window.end
+        if start and start.is_present:
+            start = Date(start.text, uncertain=True)
+        if end and end.is_present:
+            end = None
+        return Window(start, end) if start or end else _UNDATED
+
+    def _add_lifespans(self, parties: dict[int, Party]) -> None:
+        for pk, _, _, _, key, source, start, end, _ in self._rows(Where().among(SUBJECT, parties), [EXISTS]):
+            if (window := self._window(start, end)) is not _UNDATED:
+                party = parties[pk]
+                party.life_facts += (Said(key, source, window, _NO_QUALIFIERS),)
+                party.lifespan = self._single_life(start, end)
+        for party in parties.values():
+            if len(party.life_facts) > 1:
+                party.life_facts = tuple(sorted(party.life_facts, key=lambda said: said.id))
+                party.lifespan = Lifespan(merge_lives(accounts_of(party.life_facts)))
+
+    def _add_traits(self, parties: dict[int, Party]) -> None:
+        where = visible(self.scope, "a", Where("a.kind = 'property'")).among("a.entity_id", parties)
+        found = sql.select(
+            "SELECT a.entity_id, a.folded_key, a.value FROM attribute a",
+            where.among("a.folded_key", TRAIT_KEYS),
+        )
+        tables, where = standing(self.scope, SPECIES_RELATIONS)
+        query = f"SELECT {SUBJECT}, f.value, (SELECT slug FROM entity WHERE id = {OBJECT}) FROM {tables}"
+        for pk, value, slug in sql.select(query, where.add("NOT f.inferred").among(SUBJECT, parties)):
+            found.append((pk, SPECIES_KEYS[0], write_link(slug, "") if slug else value))
+        for pk, key, value in sorted(set(found)):
+            parties[pk].traits += ((intern(key), intern(value)),)
+
+
+def accounts_of(facts: Iterable[Said]) -> list[list[Window]]:
+    """The windows that each source gives."""
+    by_source: defaultdict[int, list[Window]] = defaultdict(list)
+    for said in facts:
+        by_source[said.source].append(said.window)
+    return list(by_source.values())
+
+
+def nesting(relation: Relation) -> set[str]:
+    """The relations by which one object of an exclusive relation lies within another: a house that is a
+    member of a league brings its own members along."""
+    return {"PART_OF", relation.name}

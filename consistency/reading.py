@@ -1,0 +1,140 @@
+"""Stored violations, with the files and lines that they hang on today."""
+
+from collections.abc import Collection, Sequence
+from typing import NotRequired
+
+from django.db.models import Count, Min, QuerySet
+from typing_extensions import TypedDict
+
+from consistency.models import RuleFailure, Status, Violation
+from entities import sql
+from entities.errors import NotFound, quoted
+from entities.fact_keys import ALL_RANKS
+from entities.sql import Where
+from entities.worlds import World
+
+_MOST_ENTITIES = 20
+_PATH = "(SELECT path FROM source WHERE id = source_id)"
+
+
+class Location(TypedDict):
+    file: str
+    line: int
+
+
+class Involved(TypedDict):
+    id: str
+    name: str
+    type: str
+
+
+class ViolationOut(TypedDict):
+    id: str
+    label: str
+    severity: str
+    status: str
+    details: str
+    detected_at: str
+    rule_id: str
+    entity_id: str
+    entities: list[Involved]
+    sources: list[str]
+    locations: list[Location]
+    note: NotRequired[str]
+
+
+class FailedRule(TypedDict):
+    rule_id: str
+    count: int
+    example: str
+
+
+def violations_in(world: World, status: str | None = Status.OPEN) -> QuerySet[Violation]:
+    """Errors first, and then the oldest. None gives every status."""
+    found = Violation.objects.filter(world=world.pk).order_by("severity", "pk")
+    return found.filter(status=status) if status else found
+
+
+def violations_with_ids(world: World, ids: Sequence[str]) -> list[Violation]:
+    if not ids:
+        return []
+    found = {violation.key: violation for violation in Violation.objects.filter(world=world.pk, key__in=ids)}
+    return [found[key] for key in ids if key in found]
+
+
+def violation_with_id(world: World, violation_id: str) -> Violation:
+    for violation in violations_with_ids(world, [violation_id.lower()]):
+        return violation
+    raise NotFound(
+        f"id: world {world.id} has no violation {quoted(violation_id)}. "
+        "Take an id from find_contradictions or another find tool."
+    )
+
+
+def open_counts(world: World) -> dict[str, int]:
+    """By severity."""
+    return dict(violations_in(world).order_by().values_list("severity").annotate(Count("pk")))
+
+
+def failed_rules(world: World) -> list[FailedRule]:
+    by_rule = RuleFailure.objects.filter(world=world.pk).values_list("rule_id").order_by("rule_id")
+    return [
+        FailedRule(rule_id=rule_id, count=count, example=example)
+        for rule_id, count, example in by_rule.annotate(Count("pk"), Min("message"))
+    ]
+
+
+def described(world: World, violations: Sequence[Violation]) -> list[ViolationOut]:
+    """Violations as tools give them."""
+    if not violations:
+        return []
+    slugs = {slug for violation in violations for slug in violation.entity_ids[:_MOST_ENTITIES]}
+    rows = sql.select("SELECT id, slug, name, type FROM entity", _in_world(world).among("slug", slugs))
+    entities = {slug: Involved(id=slug, name=name, type=kind) for _, slug, name, kind in rows}
+    homes = _homes({pk: slug for pk, slug, _, _ in rows})
+    lines = fact_lines(world, {key for violation in violations for key in violation.fact_ids})
+    results = []
+    for violation in violations:
+        places = [lines[key] for key in violation.fact_ids if key in lines]
+        places = list(dict.fromkeys(places or filter(None, [homes.get(violation.entity_ids[0])])))
+        out = ViolationOut(
+            id=violation.key,
+            label=violation.label,
+            severity=violation.severity,
+            status=violation.status,
+            details=violation.details,
+            detected_at=violation.detected_at.isoformat().replace("+00:00", "Z"),
+            rule_id=violation.rule_id,
+            entity_id=violation.entity_ids[0],
+            entities=[entities[slug] for slug in violation.entity_ids[:_MOST_ENTITIES]],
+            sources=sorted({path for path, _ in places}),
+            locations=[Location(file=path, line=line) for path, line in places],
+        )
+        if violation.note:
+            out["note"] = violation.note
+        results.append(out)
+    return results
+
+
+def _in_world(world: World) -> Where:
+    return Where().add("world_id = %s", world.pk)
+
+
+def facts_with_ids(world: World, fact_ids: Collection[str]) -> Where:
+    # Naming every rank lets the index on rank and key serve.
+    return _in_world(world).add(f"rank IN ({', '.join(map(str, ALL_RANKS))})").among("key", fact_ids)
+
+
+def fact_lines(world: World, fact_ids: Collection[str]) -> dict[str, tuple[str, int]]:
+    """The file and line of each fact. One that has left canon keeps its last."""
+    if not fact_ids:
+        return {}
+    found = sql.select(f"SELECT id, key, {_PATH}, line FROM fact", facts_with_ids(world, fact_ids))
+    return {key: (path, line) for _, key, path, line in sorted(found)}
+
+
+def _homes(slugs: dict[int, str]) -> dict[str, tuple[str, int]]:
+    """Where each entity is described, by id."""
+    query = f"SELECT removed_in IS NULL, priority, id, entity_id, {_PATH}, line FROM attribute"
+    found = sql.select(query, Where("kind = 'name'").among("entity_id", slugs.keys()))
+    return {slugs[pk]: (path, line) for *_, pk, path, line in sorted(found)}

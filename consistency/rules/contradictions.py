@@ -1,0 +1,158 @@
+"""Facts that cannot all be true at once."""
+
+from collections.abc import Iterator
+
+from consistency.lore import Lore, accounts_of
+from consistency.models import Label, Severity
+from consistency.parties import Party, Tie
+from consistency.rules.registry import Finding, Focus, built_in
+from consistency.tenures import Tenure, clashes
+from consistency.wording import beginning, ending, gap, span, stated, when
+from entities.naming import fold
+from entities.ontology import BEING_TYPES
+from entities.queries.lifespans import lives_in_order
+from timeline import Date, Window, certainly_before
+
+OVERLAPPING_MEMBERSHIP = built_in(
+    "overlapping_membership",
+    Label.CONTRADICTION,
+    Severity.ERROR,
+    "Dated memberships of two factions overlap, and neither is part of the other. "
+    "The same goes for any relation declared exclusive.",
+    "End the earlier one by the time that the later one begins.",
+    "If one faction is part of the other, say so with part_of.",
+    "If this is common in the world, set exclusive: false on the relation in lore.yaml.",
+)
+CONFLICTING_DATES = built_in(
+    "conflicting_dates",
+    Label.CONTRADICTION,
+    Severity.ERROR,
+    "Two sources disagree on a birth, a death or the date of an event.",
+    "Correct or remove the wrong date.",
+    "If nobody knows, give both sources a date that covers both, such as `between 240 and 250`.",
+)
+ALLIED_AND_ENEMY = built_in(
+    "allied_and_enemy",
+    Label.CONTRADICTION,
+    Severity.WARN,
+    "Two parties are allies and enemies at the same time.",
+    "End the alliance by the time that the enmity begins, or the other way round.",
+)
+TWO_HOLDERS = built_in(
+    "two_holders",
+    Label.CONTRADICTION,
+    Severity.WARN,
+    "Two rule one place or faction, or own one item, at the same time.",
+    "End the earlier tenure by the time that the later one begins.",
+    "If they hold different offices, give each fact its own title.",
+)
+
+
+@OVERLAPPING_MEMBERSHIP.check(Focus.HOLDINGS)
+def overlapping_membership(lore: Lore, holder: Party, ties: list[Tie]) -> Iterator[Finding]:
+    relation = ties[0].relation
+    is_membership = relation.name == "MEMBER_OF"
+
+    def held(tenure: Tenure) -> Party | None:
+        return tenure.tie.object if tenure.tie.subject is holder else tenure.tie.subject
+
+    def rivals(*pair: Tenure) -> bool:
+        a, b = map(held, pair)
+        if a is None or b is None or relation.symmetric:
+            return True
+        # Belonging to a people is no oath.
+        if is_membership and not (a.may_be("Faction") and b.may_be("Faction")):
+            return False
+        return a.pk not in lore.wholes(b.pk, relation) and b.pk not in lore.wholes(a.pk, relation)
+
+    for pair in clashes(ties, rivals):
+        others = [held(tenure) for tenure in pair]
+        named = list(zip(others, pair, strict=True))
+        first, second = (
+            f"{relation.name} {other.name if other else tenure.tie.value} ({span(tenure.said.window)})"
+            for other, tenure in named
+        )
+        clash = (
+            "the two memberships overlap"
+            if is_membership
+            else f"they overlap, and {relation.name} is exclusive"
+        )
+        ids = sorted(other.id if other else fold(tenure.tie.value) for other, tenure in named)
+        yield Finding(
+            f"{holder.name} is {first} and {second}; {clash}.",
+            [holder, *filter(None, others)],
+            [pair[1].said, pair[0].said],
+            [holder.id, relation.name, *ids],
+        )
+
+
+@TWO_HOLDERS.check(Focus.HOLDERS, "RULES", "POSSESSES")
+def two_holders(lore: Lore, seat: Party, ties: list[Tie]) -> Iterator[Finding]:
+    def rivals(*pair: Tenure) -> bool:
+        offices = {fold(t.said.qualifiers.get("title") or t.said.qualifiers.get("role") or "") for t in pair}
+        # A queen and her house both rule, without being rivals.
+        kinds = {tenure.tie.subject.type in BEING_TYPES for tenure in pair}
+        return len(offices - {""}) < 2 and len(kinds) == 1
+
+    for earlier, later in clashes(ties, rivals):
+        a, b, name = earlier.tie.subject, later.tie.subject, later.tie.relation.name
+        yield Finding(
+            f"{a.name} ({span(earlier.said.window)}) and {b.name} ({span(later.said.window)}) both "
+            f"{'rule' if name == 'RULES' else 'own'} {seat.name} at the same time.",
+            [seat, a, b],
+            [later.said, earlier.said],
+            [seat.id, name, *sorted((a.id, b.id))],
+        )
+
+
+@ALLIED_AND_ENEMY.check(Focus.TIE, "ENEMY_OF", dated_only=True)
+def allied_and_enemy(lore: Lore, enmity: Tie) -> Iterator[Finding]:
+    alliances = [t for t in enmity.beside if t.relation.name == "ALLIED_WITH" and t.target == enmity.target]
+    for earlier, later in clashes([enmity, *alliances], lambda a, b: enmity in (a.tie, b.tie)):
+        yield Finding(
+            f"{enmity.subject.name} is {stated(earlier.tie, earlier.said)} and "
+            f"{stated(later.tie, later.said)} at the same time.",
+            enmity.ends,
+            [later.said, earlier.said],
+        )
+
+
+@CONFLICTING_DATES.check(Focus.ENTITY)
+def conflicting_dates(lore: Lore, party: Party) -> Iterator[Finding]:
+    if len(party.life_facts) < 2:
+        return
+    accounts = [lives_in_order(windows) for windows in accounts_of(party.life_facts)]
+    most = max(map(len, accounts))
+    disputes: dict[tuple[Date, Date], str] = {}
+    for index in range(most):
+        # An account that knows of fewer lives still knows of the first birth.
+        lives = [lives[index] for lives in accounts if len(lives) == most or not index]
+        whole = [lives[index] for lives in accounts if len(lives) == most]
+        if party.type == "Event":
+            lives, whole = _without_moments_within(lives), _without_moments_within(whole)
+        bounds = (
+            (beginning(party), [life.start for life in lives]),
+            (ending(party), [life.end for life in whole]),
+        )
+        for (_, noun), dates in bounds:
+            if given := sorted(filter(None, dates), key=when):
+                first, last = min(given, key=lambda date: date.high), max(given, key=lambda date: date.low)
+                if certainly_before(first, last):
+                    disputes[first, last] = "date" if (first, last) in disputes else noun
+    if disputes:
+        claims = "; and on ".join(
+            f"the {noun} of {party.name}: one gives {when(first)} and another {when(last)}, "
+            f"{gap(lore.calendar, first, last)}later"
+            for (first, last), noun in disputes.items()
+        )
+        yield Finding(f"Sources disagree on {claims}.", [party], party.life_facts)
+
+
+def _without_moments_within(periods: list[Window]) -> list[Window]:
+    """One date for a long event agrees with a range that holds it."""
+    ranges = [(p.start.low, p.end.high) for p in periods if p.start and p.end and p.start != p.end]
+
+    def is_within(moment: Date) -> bool:
+        return any(low <= moment.high and moment.low <= high for low, high in ranges)
+
+    return [p for p in periods if not (p.start and p.start == p.end and is_within(p.start))]

@@ -1,0 +1,150 @@
+"""A world's own rules, each a predicate that must hold."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from consistency.edges import OBJECT, SUBJECT
+from consistency.lore import Lore
+from consistency.models import Label, Severity
+from consistency.parties import Party
+from consistency.rules.registry import Finding, Focus, Rule
+from consistency.wording import when
+from entities.graph.protocol import EntityRecord
+from entities.naming import field_key, relation_name
+from entities.ontology import Ontology
+from entities.predicates import Relative, Subject, holds, parse_predicate
+from entities.queries.profiles import Profile, profiles_of
+from timeline import Date
+
+_FIXES = ("Change the entity so that the predicate holds.", "Change the rule, if it asks too much.")
+_KNOWN_WITHOUT_PROFILE = frozenset({"id", "name", "type", "born"})
+_CONSTANTS = ("true", "false", "none", "null")
+
+
+def own_rule(config: Mapping[str, Any]) -> Rule:
+    """From `{id, predicate}`, and optionally `applies_to` (a type, or a list), `severity`, `description`."""
+    types = config.get("applies_to") or ()
+    rule = Rule(
+        config["id"],
+        Label.ONTOLOGY_VIOLATION,
+        Severity(config.get("severity") or Severity.WARN),
+        config.get("description", ""),
+        _FIXES,
+        predicate=config["predicate"],
+        applies_to=(types,) if isinstance(types, str) else tuple(types),
+    )
+
+    @rule.check(Focus.PROFILE)
+    def predicate_holds(lore: Lore, party: Party, subject: Subject) -> Iterator[Finding]:
+        if _applies(rule, party) and not holds(parse_predicate(rule.predicate), subject, lore.calendar):
+            reason = rule.description or f"It requires: {rule.predicate}"
+            details = (
+                f"{party.type} '{party.name}'{_as_seen(rule, subject)} breaks rule '{rule.id}'. {reason}"
+            )
+            yield Finding(details, [party])
+
+    return rule
+
+
+def _applies(rule: Rule, party: Party) -> bool:
+    # A stub has no note, and so nothing to be judged by.
+    types = map(field_key, rule.applies_to)
+    return not party.stub and (not rule.applies_to or field_key(party.type) in types)
+
+
+def _as_seen(rule: Rule, subject: Subject) -> str:
+    """The values that the predicate read, such as ` (born 85, no death year)`."""
+    predicate, parts = parse_predicate(rule.predicate), []
+    for name in predicate.names:
+        value = subject.values.get(field_key(name))
+        if name in (*_CONSTANTS, "name", "type"):
+            continue
+        if value in (None, []):
+            parts.append(f"no {({'born': 'birth year', 'died': 'death year'}).get(name, name)}")
+        else:
+            text = (
+                when(value)
+                if isinstance(value, Date)
+                else ", ".join(value)
+                if isinstance(value, list)
+                else value
+            )
+            parts.append(f"{name} {text if len(text) <= 60 else text[:60] + '…'}")
+    parts += [f"{len(subject.related[name]):,} {name}" for name in sorted(predicate.relations)]
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def _meaning(ontology: Ontology, written: str) -> tuple[str, bool]:
+    """A relation's own name, and whether `written` is its inverse."""
+    found = ontology.find_relation(written)
+    return (found[0].name, found[1]) if found else (relation_name(written), False)
+
+
+def relations_read(rules: Sequence[Rule], ontology: Ontology) -> set[str]:
+    predicates = [parse_predicate(rule.predicate) for rule in rules if rule.predicate]
+    return {_meaning(ontology, written)[0] for predicate in predicates for written in predicate.relations}
+
+
+def subjects_for(lore: Lore, rules: Sequence[Rule], pks: Collection[int]) -> list[tuple[Party, Subject]]:
+    """Those of these entities to which an own rule applies, each with all that the rules read of it."""
+    if not (own := [rule for rule in rules if rule.predicate]):
+        return []
+    known = lore.parties(pks)
+    judged: dict[int, Party] = {}
+    asked: defaultdict[str, set[int]] = defaultdict(set)
+    profiled: dict[int, EntityRecord] = {}
+    for rule in own:
+        predicate = parse_predicate(rule.predicate)
+        parties = {pk: known[pk] for pk in pks if pk in known and _applies(rule, known[pk])}
+        judged |= parties
+        for written in predicate.relations:
+            asked[written].update(parties)
+        for pk, party in parties.items():
+            at_hand = _KNOWN_WITHOUT_PROFILE | {"died"} if party.lifespan.death else _KNOWN_WITHOUT_PROFILE
+            if not at_hand.issuperset(predicate.names):
+                profiled[pk] = EntityRecord(pk, party.id, party.name, party.type, "", party.stub)
+    profiles = profiles_of(lore.canon, profiled.values()) if profiled else {}
+    related = {written: _relatives(lore, written, asking) for written, asking in asked.items()}
+    return [
+        (
+            party,
+            Subject(_values(party, profiles.get(pk)), {name: by_pk[pk] for name, by_pk in related.items()}),
+        )
+        for pk, party in judged.items()
+    ]
+
+
+def _values(party: Party, profile: Profile | None) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    if profile:
+        values = {field_key(key): value for key, value in profile.properties.items()}
+        values |= {"tags": profile.tags, "aliases": profile.aliases, "summary": profile.summary or None}
+    died = party.lifespan.death
+    # `died: unknown` records a death, at a date that could be any.
+    if died is None and isinstance(mark := values.get("died"), str):
+        died = Date(mark, readable=False, uncertain=True)
+    return values | {
+        "id": party.id,
+        "name": party.name,
+        "type": party.type,
+        "born": party.lifespan.birth,
+        "died": died,
+    }
+
+
+def _relatives(lore: Lore, written: str, pks: Collection[int]) -> defaultdict[int, list[Relative | str]]:
+    name, inverse = _meaning(lore.ontology, written)
+    found: defaultdict[int, list[Relative | str]] = defaultdict(list)
+    for tie in lore.ties_at(OBJECT if inverse else SUBJECT, pks, [name]):
+        ways = {(tie.subject, tie.object), (tie.object, tie.subject)}
+        if not tie.relation.symmetric:
+            ways = {(tie.object, tie.subject) if inverse else (tie.subject, tie.object)}
+        for near, far in ways:
+            if near and far:
+                found[near.pk].append(
+                    Relative(far.id, far.name, far.type, far.lifespan.birth, far.lifespan.death)
+                )
+            elif near:
+                found[near.pk].append(tie.value)
+    return found

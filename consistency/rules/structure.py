@@ -1,0 +1,61 @@
+"""Entities that hang loose, and relations between the wrong kinds of thing."""
+
+from collections.abc import Iterator
+
+from consistency.lore import Lore
+from consistency.models import Label, Severity
+from consistency.parties import Party, Tie
+from consistency.rules.anachronisms import tie_identity
+from consistency.rules.registry import Finding, Focus, built_in
+from consistency.wording import stated
+
+_SHOULD_CONNECT = ("Person", "Item", "Location", "Event")
+
+UNCONNECTED = built_in(
+    "unconnected",
+    Label.ORPHAN,
+    Severity.WARN,
+    "A Person, Item, Location or Event has no relation or link to or from another entity.",
+    "Link it from another note, or give it a relation such as location or faction.",
+    "If it is a leftover, delete it or list it under ignore in lore.yaml.",
+)
+WRONG_TYPE = built_in(
+    "wrong_type",
+    Label.ONTOLOGY_VIOLATION,
+    Severity.WARN,
+    "An end of a relation has a type that the relation does not take.",
+    "Correct the entity's type, or use another relation.",
+    "Allow the type with from or to, under relations in lore.yaml.",
+)
+
+
+@UNCONNECTED.check(Focus.ENTITY)
+def unconnected(lore: Lore, party: Party) -> Iterator[Finding]:
+    if not party.connected and party.type in _SHOULD_CONNECT and not party.stub:
+        yield Finding(f"{party.type} '{party.name}' exists but has no relations or links.", [party])
+
+
+@WRONG_TYPE.check(Focus.TIE)
+def wrong_type(lore: Lore, tie: Tie) -> Iterator[Finding]:
+    relation, subject, target = tie.relation, tie.subject, tie.object
+    if target is None or relation.allows(subject.type, target.type):
+        return
+    declared = lore.ontology.config.get("relations", {}).get(relation.name, {})
+
+    def misfits(start: Party, end: Party) -> list[str]:
+        ends = (
+            (start, relation.subject_types, "from", "subject"),
+            (end, relation.object_types, "to", "object"),
+        )
+        return [
+            f"{party.name} is of type {party.type}, and the {role} must be {' or '.join(types)}"
+            for party, types, key, role in ends
+            if types and party.is_typed and party.type not in types
+            # Built-in relations know nothing of a world's own types.
+            if key in declared or not party.may_be(*types)
+        ]
+
+    if (wrong := misfits(subject, target)) and not (relation.symmetric and not misfits(target, subject)):
+        yield Finding(
+            f"{subject.name} {stated(tie)}: {'; '.join(wrong)}.", tie.ends, tie.facts, tie_identity(tie)
+        )

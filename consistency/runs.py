@@ -1,0 +1,113 @@
+"""When checks run: with each write, on demand, and every night."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from django.db import OperationalError, transaction
+from django.utils import timezone
+
+from consistency.changes import units_to_recheck
+from consistency.checker import Checker
+from consistency.models import CheckRun, RuleFailure, Status, Violation
+from consistency.reading import described, violations_with_ids
+from consistency.storing import Difference, store
+from entities import sql
+from entities.canon import open_canon
+from entities.errors import NotFound, quoted
+from entities.graph.sql_backend import SqlGraph
+from entities.models import Setting
+from entities.worlds import World, all_worlds
+from entities.writing import Revision
+
+logger = logging.getLogger(__name__)
+
+# As the unit and rule of a failure: the check itself broke, so what is stored may be out of date.
+_EVERYTHING = "all"
+_MOST_NOTED = 1000
+
+
+class FullRun(NamedTuple):
+    world: World
+    record: CheckRun
+    difference: Difference
+
+
+@contextmanager
+def locked(world: World) -> Iterator[World]:
+    """A transaction in which nobody else writes to this world, and the world as it now stands."""
+    with transaction.atomic():
+        setting = Setting.objects.select_for_update().filter(pk=world.pk).first()
+        if setting is None:
+            raise NotFound(f"No world is called {quoted(world.id)}.")
+        yield World.of(setting)
+
+
+def run_full_check(world: World, actor: str, trigger: str = CheckRun.Trigger.DEMAND) -> FullRun:
+    with locked(world) as current:
+        return _check_all(_checker(current), actor, trigger)
+
+
+def run_nightly() -> list[CheckRun]:
+    """A recorded full run of every world. One that fails is logged, and the others still run."""
+    records = []
+    for world in all_worlds():
+        try:
+            records.append(run_full_check(world, "nightly", CheckRun.Trigger.NIGHTLY).record)
+        except OperationalError:
+            raise
+        except Exception:
+            logger.exception("The nightly check of %s failed.", world.id)
+    return records
+
+
+def check_revision(revision: Revision) -> None:
+    """Recheck what a write touched, and note the violations that it opened. It never stops the write."""
+    world = revision.world
+    revision.notes |= {"violations": [], "violation_count": 0}
+    try:
+        with transaction.atomic():
+            opened = _check_changes(revision)
+            shown = described(world, violations_with_ids(world, opened[:_MOST_NOTED]))
+            revision.notes |= {"violations": shown, "violation_count": len(opened)}
+    except OperationalError:
+        # The store is at fault, as with a full disk, and may have ended the write's own transaction.
+        raise
+    except Exception as error:
+        logger.exception("Revision %s of %s could not be checked.", world.revision, world.id)
+        message = f"Revision {world.revision} could not be checked: {error!r}"
+        RuleFailure.objects.create(world_id=world.pk, rule_id=_EVERYTHING, unit=_EVERYTHING, message=message)
+
+
+def _check_changes(revision: Revision) -> list[str]:
+    checker = _checker(revision.world)
+    query = "SELECT 1 FROM rule_failure WHERE world_id = %s AND unit = %s"
+    is_stale = sql.rows(query, [revision.world.pk, _EVERYTHING])
+    units = None if is_stale else units_to_recheck(revision, checker)
+    if units is None:
+        return _check_all(checker, revision.caller.name, CheckRun.Trigger.WRITE).difference.opened
+    return store(checker, checker.check_units(units)).opened if units else []
+
+
+def _checker(world: World) -> Checker:
+    return Checker(open_canon(world, graph=SqlGraph()))
+
+
+def _check_all(checker: Checker, actor: str, trigger: str) -> FullRun:
+    world, started_at = checker.lore.canon.world, timezone.now()
+    checker.check_world()
+    difference = store(checker, None)
+    record = CheckRun.objects.create(
+        world_id=world.pk,
+        trigger=trigger,
+        actor=actor,
+        revision=world.revision,
+        started_at=started_at,
+        finished_at=timezone.now(),
+        opened=len(difference.opened),
+        resolved=len(difference.resolved),
+        still_open=Violation.objects.filter(world=world.pk, status=Status.OPEN).count(),
+        failures=len(checker.failures),
+    )
+    return FullRun(world, record, difference)

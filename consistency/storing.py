@@ -1,0 +1,112 @@
+"""Brings the stored violations into line with what a check found."""
+
+import json
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.utils import timezone
+
+from consistency.checker import Checker, Found, Unit
+from consistency.models import Status
+from consistency.signals import violations_changed
+from entities import sql
+from entities.sql import Where
+
+_CONTENT = ("rule_id", "label", "severity", "details", "entity_ids", "fact_ids", "unit")
+_MOST_FACTS = 50
+
+
+class Difference(NamedTuple):
+    """Violation ids, errors first."""
+
+    opened: list[str]
+    resolved: list[str]
+
+
+class _Stored(NamedTuple):
+    pk: int
+    status: str
+    accepted_by: str
+    content: tuple[str, ...]
+
+
+def store(checker: Checker, units: Collection[Unit] | None) -> Difference:
+    """Record a check of these units; None means the whole world."""
+    world = checker.lore.canon.world
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+
+    def in_world() -> Where:
+        return Where().add("world_id = %s", world.pk)
+
+    def in_units() -> Where:
+        return in_world() if units is None else in_world().among("unit", [str(unit) for unit in units])
+
+    # Filtered here: given the status, the planner would read every open violation of the world.
+    stored = {key: old for key, old in _stored(in_units()).items() if old.status != Status.RESOLVED}
+    if unseen := checker.found.keys() - stored.keys():
+        stored |= _stored(in_world().among("key", unseen))
+
+    new, updated, opened = [], [], []
+    for key, found in sorted(checker.found.items(), key=_listing_order):
+        content, old = _content(found), stored.get(key)
+        if old is None:
+            new.append((world.pk, key, Status.OPEN.value, now, now, "", "", *content))
+            opened.append(key)
+        elif old.status == Status.RESOLVED:
+            status = Status.ACCEPTED if old.accepted_by else Status.OPEN
+            updated.append((status.value, now, now, *content, old.pk))
+            opened += [key] if status is Status.OPEN else []
+        elif old.content != content:
+            updated.append((old.status, None, now, *content, old.pk))
+    # What a rule said before it failed may still be so.
+    failed = {(str(unit), rule_id) for unit, rule_id in checker.failures}
+    gone = {
+        key: old.pk
+        for key, old in sorted(stored.items(), key=lambda item: (item[1].content[2], item[1].pk))
+        if key not in checker.found and (old.content[-1], old.content[0]) not in failed
+    }
+
+    columns = ("world_id", "key", "status", "detected_at", "changed_at", "accepted_by", "note", *_CONTENT)
+    sql.insert("violation", columns, new)
+    assignments = ", ".join(f"{column} = %s" for column in _CONTENT)
+    sql.execute_many(
+        f"""UPDATE violation SET status = %s, detected_at = COALESCE(%s, detected_at), changed_at = %s,
+        {assignments} WHERE id = %s""",
+        updated,
+    )
+    sql.execute_many(
+        "UPDATE violation SET status = %s, changed_at = %s WHERE id = %s",
+        [(Status.RESOLVED.value, now, pk) for pk in gone.values()],
+    )
+    if new:
+        pks = sql.select("SELECT key, id FROM violation", in_world().among("key", [row[1] for row in new]))
+        involved = {(pk, party.pk) for key, pk in pks for party in checker.found[key].finding.parties}
+        sql.insert("involvement", ("violation_id", "entity_id"), sorted(involved))
+
+    where = in_units()
+    sql.execute(f"DELETE FROM rule_failure WHERE {where}", where.params)
+    failures = [(world.pk, rule_id, str(unit), text) for (unit, rule_id), text in checker.failures.items()]
+    sql.insert("rule_failure", ("world_id", "rule_id", "unit", "message"), failures)
+    if new or updated or gone:
+        violations_changed.send(None, world=world)
+    return Difference(opened, list(gone))
+
+
+def _stored(where: Where) -> dict[str, _Stored]:
+    found = sql.select(f"SELECT key, id, status, accepted_by, {', '.join(_CONTENT)} FROM violation", where)
+    return {row[0]: _Stored(row[1], row[2], row[3], tuple(row[4:])) for row in found}
+
+
+def _content(found: Found) -> tuple[str, ...]:
+    rule, unit, finding = found
+    entity_ids = list(dict.fromkeys(party.id for party in finding.parties))
+    fact_ids = list(dict.fromkeys(said.id for said in finding.facts))[:_MOST_FACTS]
+    # Spelt as PostgreSQL gives JSON back, so that an unchanged violation compares equal.
+    lists = (json.dumps(ids, ensure_ascii=False) for ids in (entity_ids, fact_ids))
+    return rule.id, rule.label.value, rule.severity.value, finding.details, *lists, str(unit)
+
+
+def _listing_order(item: tuple[str, Found]) -> tuple[Any, ...]:
+    key, (rule, _, finding) = item
+    return rule.severity, rule.id, finding.parties[0].id, key
