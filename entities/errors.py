@@ -23,6 +23,10 @@ class Forbidden(LoreError):
     pass
 
 
+class Conflict(LoreError):
+    """The request is sound, but the world's present state stands in its way."""
+
+
 def quoted(text: str) -> str:
     """A caller's text, short enough to repeat in a message."""
     return f"'{text}'" if len(text) <= 80 else f"'{text[:80]}…'"

@@ -19,8 +19,12 @@ def input_schema(tool: Tool) -> Schema:
 @cache
 def result_schema(tool: Tool) -> Schema:
     """The whole shape of the result."""
-    schema = TypeAdapter(tool.result_type).json_schema()
-    return _compact(schema, schema.get("$defs", {}), nullable=True)
+    return schema_of(tool.result_type)
+
+
+def schema_of(shape: Any, *, nullable: bool = True) -> Schema:
+    schema = TypeAdapter(shape).json_schema()
+    return _compact(schema, schema.get("$defs", {}), nullable=nullable)
 
 
 @cache

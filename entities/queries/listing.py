@@ -22,8 +22,13 @@ def list_entities(
     tag: str | None = None,
     properties: Mapping[str, str] | None = None,
     at: Date | None = None,
+    name_part: str | None = None,
+    after: tuple[str, str] | None = None,
 ) -> Iterator[tuple[EntityRecord, Verdict | None]]:
-    """The entities that fit, each with whether it existed `at` that time. Those that did not are left out."""
+    """The entities that fit, each with whether it existed `at` that time. Those that did not are left out.
+
+    They come by folded name and then id, starting `after` such a pair.
+    """
     where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
     if type:
         where.add("e.type = %s", type)
@@ -35,6 +40,17 @@ def list_entities(
     for key, value in (properties or {}).items():
         said = Where("a.kind = 'property'", "a.folded <> ''")
         _having(canon, where, said.add("a.folded_key = %s AND a.folded = %s", field_key(key), fold(value)))
+    if name_part:
+        named = Where("a.kind IN ('name', 'alias')").add(
+            "replace(a.folded, %s, '') <> a.folded", fold(name_part)
+        )
+        by_alias = Where()
+        _having(canon, by_alias, named)
+        # A stub has a name but no attributes.
+        by_name = Where().add("replace(e.folded, %s, '') <> e.folded", fold(name_part))
+        where.add(*sql.any_of([by_name, by_alias]))
+    if after:
+        where.add("(e.folded, e.slug) > (%s, %s)", *after)
 
     offset, size = 0, expected + 1
     while True:

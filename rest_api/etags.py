@@ -1,0 +1,30 @@
+"""ETags. Each is a digest of what its reader was shown, so it tells them nothing more."""
+
+import json
+from hashlib import blake2s
+
+from django.http import HttpRequest
+from django.utils.http import parse_etags
+
+from rest_api.errors import PreconditionFailed
+
+
+def etag_of(shown: object) -> str:
+    return f'"{blake2s(json.dumps(shown, sort_keys=True).encode(), digest_size=16).hexdigest()}"'
+
+
+def is_unchanged(request: HttpRequest, etag: str) -> bool:
+    return _names(request.headers.get("if-none-match", ""), etag)
+
+
+def check_match(request: HttpRequest, etag: str) -> None:
+    if not _names(request.headers["if-match"], etag):
+        raise PreconditionFailed(
+            "If-Match: this has changed since you read it, so nothing was written. Read it again, and send "
+            "the new ETag with its quotes."
+        )
+
+
+def _names(header: str, etag: str) -> bool:
+    # A proxy that compresses replies marks their ETags as weak. The digest still holds.
+    return not {"*", etag, f"W/{etag}"}.isdisjoint(parse_etags(header))

@@ -1,0 +1,93 @@
+"""Reading a request's parameters and body, and saying which field is wrong."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NoReturn, TypeVar
+
+from django.conf import settings
+from django.http import HttpRequest, QueryDict
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from entities.errors import Invalid, did_you_mean, quoted
+from rest_api.errors import TooLarge, UnsupportedType
+
+MEGABYTE = 1024 * 1024
+
+
+class Input(BaseModel):
+    # A misspelt filter that went unnoticed would give a wrong answer.
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def validated(model: type[Model], given: Mapping[str, Any]) -> Model:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        raise Invalid(" ".join(_explain(model, problem) for problem in error.errors()[:5])) from None
+
+
+def _explain(model: type[BaseModel], problem: Any) -> str:
+    where = ".".join(map(str, problem["loc"]))[:100] or "body"
+    if problem["type"] == "extra_forbidden":
+        known = list(model.model_fields)
+        return f"{where}: this is not known here.{did_you_mean(where, known)} Known: {', '.join(known)}."
+    return f"{where}: {problem['msg'].removeprefix('Value error, ')}."
+
+
+def single_values(parameters: QueryDict) -> dict[str, str]:
+    """Those left empty count as left out."""
+    for name, values in parameters.lists():
+        if len(values) > 1:
+            raise Invalid(f"{name[:100]}: this is given {len(values)} times. Give it once.")
+    return {name: str(value) for name, value in parameters.items() if value}
+
+
+def check_size(size: int, setting: str) -> None:
+    megabytes = getattr(settings, setting)
+    if size > megabytes * MEGABYTE:
+        raise TooLarge(f"body: this may be {megabytes} MB at most ({setting}). Nothing was changed.")
+
+
+def declared_size(request: HttpRequest) -> int:
+    length = request.headers.get("content-length", "")
+    return int(length) if length.isascii() and length.isdigit() and len(length) < 20 else 0
+
+
+def raw_body(request: HttpRequest, setting: str) -> bytes:
+    """The body, within the megabytes that `setting` allows. A chunked one declares no size."""
+    check_size(declared_size(request), setting)
+    chunks, size = [], 0
+    while chunk := request.read(MEGABYTE):
+        size += len(chunk)
+        check_size(size, setting)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def json_body(request: HttpRequest) -> dict[str, Any]:
+    body = raw_body(request, "LORE_MAX_REQUEST_MB")
+    if not body.strip():
+        return {}
+    kind = request.content_type or ""
+    if kind != "application/json" and not kind.endswith("+json"):
+        raise UnsupportedType(f"Content-Type: send the body as application/json, not as {quoted(kind)}.")
+    try:
+        value = json.loads(body, parse_constant=_refuse_constant)
+        # JSON can spell half a surrogate pair, which no store can hold.
+        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
+    except RecursionError:
+        raise Invalid("body: this JSON is nested too deeply.") from None
+    except UnicodeError:
+        raise Invalid("body: this is not valid Unicode. Send UTF-8.") from None
+    except ValueError as error:
+        raise Invalid(f"body: this is not JSON ({error}).") from None
+    if not isinstance(value, dict):
+        raise Invalid('body: send a JSON object, such as {"name": "Aldric"}.')
+    return value
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is no number")

@@ -1,0 +1,141 @@
+"""A world's facts in a fixed order, weighed as the tools weigh them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from entities import sql
+from entities.canon import Canon
+from entities.errors import NotFound, quoted
+from entities.fact_keys import OWN_RELATION_RANK, TIE_LENGTH, rank_of
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.graph.visible import FACT_WITH_ENDS, visible_facts
+from entities.ontology import EXISTS, Relation
+from entities.queries.lifespans import Lifespans, lifespans_of
+from entities.queries.ties import Claim, make_tie, ties_among
+from entities.sql import Where
+from timeline import Date, Verdict
+
+_SELECT = f"SELECT f.rank, f.key, f.subject_id, f.object_id, f.relation FROM {FACT_WITH_ENDS}"
+_GROWTH = 8
+_LARGEST_BATCH = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class FactFilter:
+    subject: EntityRecord | None = None
+    object: EntityRecord | None = None
+    # At either end.
+    entity: EntityRecord | None = None
+    relation: Relation | None = None
+    source: str | None = None
+    at: Date | None = None
+
+
+def list_claims(
+    canon: Canon, wanted: FactFilter, *, expected: int, after: tuple[int, str] | None
+) -> Iterator[tuple[Claim, Verdict | None]]:
+    """By rank and then id. At a given time, those that did not hold are left out."""
+    # Room for the rows that repeat another source, so that one batch nearly always fills a page.
+    size = 2 * expected + 20
+    while True:
+        where = _fitting(canon, wanted)
+        if after:
+            where.add("(f.rank, f.key) > (%s, %s)", *after)
+        rows = sql.select(_SELECT, where, f"ORDER BY f.rank, f.key LIMIT {size}")
+        facts, lifespans = _whole_ties(canon, rows)
+        claims = _by_leading_fact(canon, facts, lifespans, wanted.source)
+        for claim in filter(None, (claims.get(row[1]) for row in rows)):
+            verdict = _verdict(claim, lifespans, wanted.at)
+            if verdict is not Verdict.NO:
+                yield claim, verdict
+        if len(rows) < size:
+            return
+        after, size = rows[-1][:2], min(size * _GROWTH, _LARGEST_BATCH)
+
+
+def find_claim(canon: Canon, fact_id: str, at: Date | None) -> tuple[Claim, Verdict | None]:
+    """What the fact with this id says, together with the other sources that say the same."""
+    ranks = {OWN_RELATION_RANK, *map(rank_of, canon.ontology.relations)}
+    where = visible_facts(canon.scope).add("f.world_id = %s AND f.key = %s", canon.world.pk, fact_id)
+    facts, lifespans = _whole_ties(canon, sql.select(_SELECT, _of_ranks(where, ranks)))
+    fact = next((fact for fact in facts if fact.id == fact_id), None)
+    if fact is None:
+        raise NotFound(
+            f"id: world {canon.world.id} has no fact {quoted(fact_id)}. List its facts to see ids."
+        )
+    claims = [claim for tie in ties_among(canon, facts, lifespans) for claim in tie.claims]
+    # One that a dated or a stated fact outranks is in no claim.
+    alone = make_tie(canon, [fact], lifespans).claims[0]
+    claim = _led_by(next((claim for claim in claims if fact in claim.facts), alone), fact)
+    return claim, _verdict(claim, lifespans, at)
+
+
+def _fitting(canon: Canon, wanted: FactFilter) -> Where:
+    where = visible_facts(canon.scope)
+    ends = [(wanted.subject, "subject"), (wanted.object, "object"), (wanted.entity, None)]
+    # `+ 0` stops the planner from preferring an index on the world to one on the ends.
+    where.add(f"f.world_id {'+ 0' if any(end for end, _ in ends) else ''} = %s", canon.world.pk)
+    symmetric = [name for name, relation in canon.ontology.relations.items() if relation.symmetric]
+    for end, side in ends:
+        if end:
+            here, there = ("object", "subject") if side == "object" else ("subject", "object")
+            turned = Where().add(f"f.{there}_id = %s", end.pk)
+            if side:
+                turned.among("f.relation", symmetric)
+            where.add(*sql.any_of([Where().add(f"f.{here}_id = %s", end.pk), turned]))
+    if wanted.subject and wanted.object and wanted.subject.pk == wanted.object.pk:
+        where.add("f.subject_id = f.object_id")
+    if wanted.relation:
+        _of_ranks(where, {rank_of(wanted.relation.name)}).add("f.relation = %s", wanted.relation.name)
+    if wanted.source:
+        cited = "f.source_id IN (SELECT id FROM source WHERE world_id = %s AND path = %s)"
+        where.add(cited, canon.world.pk, wanted.source)
+    return where
+
+
+def _of_ranks(where: Where, ranks: set[int]) -> Where:
+    return where.add(f"f.rank IN ({', '.join(map(str, sorted(ranks)))})")
+
+
+def _whole_ties(canon: Canon, rows: Sequence[Any]) -> tuple[list[FactRecord], Lifespans]:
+    """All that is said about the ties of these rows, and the lifespans of their ends."""
+    linking = [row for row in rows if row[3] is not None]
+    valued = [row for row in rows if row[3] is None]
+    ends = {pk for row in linking for pk in row[2:4]}
+    holders = {row[2] for row in valued}
+    lives, links, values = canon.graph.facts(
+        canon.scope,
+        lifespans_of(ends | holders),
+        Selection(ends, ends, {row[4] for row in linking}),
+        Selection(holders, None, {row[4] for row in valued} - {EXISTS}),
+    )
+    ties = {row[1][:TIE_LENGTH] for row in rows}
+    facts = [fact for fact in (*lives, *links, *values) if fact.id[:TIE_LENGTH] in ties]
+    return facts, Lifespans(canon.calendar, lives)
+
+
+def _by_leading_fact(
+    canon: Canon, facts: list[FactRecord], lifespans: Lifespans, source: str | None
+) -> dict[str, Claim]:
+    claims = {}
+    for tie in ties_among(canon, facts, lifespans):
+        for claim in tie.claims:
+            if lead := next((fact for fact in claim.facts if source in (None, fact.source)), None):
+                claims[lead.id] = _led_by(claim, lead)
+    return claims
+
+
+def _led_by(claim: Claim, lead: FactRecord) -> Claim:
+    others = (fact for fact in claim.facts if fact.id != lead.id)
+    return Claim((lead, *others), claim.window, claim.extent)
+
+
+def _verdict(claim: Claim, lifespans: Lifespans, at: Date | None) -> Verdict | None:
+    if at is None:
+        return None
+    verdict = claim.extent.verdict(at)
+    # One source may give the birth and another the death.
+    if claim.fact.relation == EXISTS and verdict is not Verdict.NO:
+        return lifespans.of(claim.fact.subject).verdict(at)
+    return verdict

@@ -1,0 +1,102 @@
+"""Entities."""
+
+from collections.abc import Sequence
+from typing import Annotated, NotRequired
+
+from pydantic import Field
+
+from entities.canon import Canon
+from entities.errors import Invalid
+from entities.graph.protocol import EntityRecord
+from entities.naming import fold
+from entities.queries import listing
+from entities.queries.lifespans import fetch_lifespans
+from entities.queries.profiles import profiles_of
+from entities.queries.resolving import resolve_entity, resolve_type
+from mcp_api.arguments import Text, When
+from mcp_api.results import EntityOut, PeriodOut, entity_out, period_out
+from rest_api.operations import operation
+from rest_api.paging import Page, Pager
+from timeline import Date
+
+_LIST = "worlds/<world>/entities"
+# An id is the author's own, and may hold a slash.
+_ONE = f"{_LIST}/<path:id>"
+
+
+class EntityItem(EntityOut):
+    stub: bool
+    summary: str
+    aliases: list[str]
+    tags: list[str]
+    properties: dict[str, str | list[str]]
+    lifespan: list[PeriodOut]
+    sources: list[str]
+    exists: NotRequired[str]
+
+
+def _items(canon: Canon, entities: Sequence[EntityRecord], at: Date | None) -> list[EntityItem]:
+    profiles = profiles_of(canon, entities)
+    lifespans = fetch_lifespans(canon, [entity.pk for entity in entities])
+    items = []
+    for entity in entities:
+        profile, lifespan = profiles[entity.pk], lifespans.of(entity)
+        item: EntityItem = {
+            **entity_out(entity),
+            "stub": entity.stub,
+            "summary": profile.summary,
+            "aliases": profile.aliases,
+            "tags": profile.tags,
+            "properties": profile.properties,
+            "lifespan": [period_out(canon, life) for life in lifespan.lives],
+            "sources": profile.sources,
+        }
+        if at:
+            item["exists"] = lifespan.verdict(at).value
+        items.append(item)
+    return items
+
+
+@operation("GET", _LIST)
+def list_entities(
+    canon: Canon,
+    pager: Pager,
+    type: Text | None = None,
+    tag: Text | None = None,
+    search: Annotated[Text | None, Field(description="A part of a name or an alias")] = None,
+    where: Annotated[Text | None, Field(description="A property's value, as `key:value`")] = None,
+    at_time: When | None = None,
+) -> Page[EntityItem]:
+    """List entities, by name
+
+    With `at_time`, those known not to exist then are left out, and `exists` is the verdict on the rest.
+    """
+    at = canon.date(at_time) if at_time else None
+    key, _, value = (where or "").partition(":")
+    if where and not (key.strip() and value.strip()):
+        raise Invalid("where: write a property and its value, such as `rank:captain`.")
+    found = listing.list_entities(
+        canon,
+        expected=pager.limit,
+        type=resolve_type(canon, type) if type else None,
+        tag=tag,
+        properties={key: value} if where else None,
+        at=at,
+        name_part=search,
+        after=pager.after(str, str),
+    )
+    return pager.page(
+        (entity for entity, _ in found),
+        lambda entity: (fold(entity.name), entity.id),
+        lambda entities: _items(canon, entities, at),
+    )
+
+
+@operation("GET", _ONE)
+def read_entity(canon: Canon, id: str, at_time: When | None = None) -> EntityItem:
+    """Read an entity, given by id, name or alias
+
+    Its facts are at `facts?entity=ID`.
+    """
+    at = canon.date(at_time) if at_time else None
+    return _items(canon, [resolve_entity(canon, id, "id")], at)[0]

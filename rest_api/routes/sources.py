@@ -1,0 +1,52 @@
+"""Sources: the files, uploads and edits that facts cite."""
+
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from entities.canon import Canon
+from mcp_api.arguments import Text
+from rest_api.operations import operation
+from rest_api.paging import Page, Pager
+from rest_api.queries import sources
+
+_LIST = "worlds/<world>/sources"
+
+
+class SourceItem(TypedDict):
+    id: str
+    path: str
+    kind: str
+
+
+class SourceDetail(SourceItem):
+    text: NotRequired[str]
+
+
+def _item(source: sources.SourceRecord) -> SourceItem:
+    return SourceItem(id=source.id, path=source.path, kind=source.kind)
+
+
+@operation("GET", _LIST)
+def list_sources(
+    canon: Canon,
+    pager: Pager,
+    path: Annotated[Text | None, Field(description="How the path starts, such as `People/`")] = None,
+    kind: Literal["file", "upload", "edit"] | None = None,
+) -> Page[SourceItem]:
+    """List sources"""
+    (after,) = pager.after(str) or (None,)
+    found = sources.list_sources(canon, limit=pager.limit + 1, after=after, path=path, kind=kind)
+    return pager.page(found, lambda source: (source.id,), lambda taken: map(_item, taken))
+
+
+@operation("GET", f"{_LIST}/<path:id>")
+def read_source(canon: Canon, id: str) -> SourceDetail:
+    """Read a source, given by id or path
+
+    Players do not get its `text`. What it says is at `facts?source=PATH`.
+    """
+    source = sources.find_source(canon, id)
+    text = sources.text_of(canon, source)
+    return {**_item(source)} if text is None else {**_item(source), "text": text}

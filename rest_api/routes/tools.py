@@ -1,0 +1,36 @@
+"""Every tool, by name."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from typing_extensions import TypedDict
+
+from entities.access import Caller
+from mcp_api.calling import call_tool
+from mcp_api.registry import Tool, all_tools
+from rest_api.operations import Reply, operation
+from rest_api.paging import Page, Pager
+
+
+class ToolItem(TypedDict):
+    name: str
+    group: str
+    description: str
+    writes: bool
+
+
+def _item(tool: Tool) -> ToolItem:
+    return ToolItem(name=tool.name, group=tool.group, description=tool.description, writes=tool.writes)
+
+
+@operation("GET", "tools")
+def list_tools(caller: Caller, pager: Pager) -> Page[ToolItem]:
+    """List the tools that you may call"""
+    allowed = [tool for tool in all_tools() if tool.is_open_to(caller)]
+    return pager.page_of_all(allowed, lambda tool: tool.name, _item)
+
+
+@operation("POST", "tools/<name>")
+def run_tool(request: HttpRequest, caller: Caller, name: str, body: dict[str, Any]) -> Reply:
+    """Call a tool"""
+    return Reply(call_tool(caller, name, body), 200)

@@ -1,0 +1,74 @@
+"""Worlds."""
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from entities.access import Caller
+from entities.canon import Canon, open_canon
+from entities.errors import Conflict, Forbidden, Invalid, quoted
+from entities.queries.census import census
+from entities.worlds import world_id_for, worlds_of
+from entities.writing import revise
+from mcp_api.arguments import Text
+from mcp_api.tools.identity import DescriptionResult, describe_world
+from rest_api.inputs import Input
+from rest_api.operations import operation
+from rest_api.paging import Page, Pager
+
+
+class WorldItem(TypedDict):
+    id: str
+    world_id: str
+    name: str
+    demo: bool
+    entities: int
+
+
+class WorldDetail(DescriptionResult):
+    id: str
+    demo: bool
+
+
+class NewWorld(Input):
+    name: Text = Field(min_length=1)
+    id: Text | None = Field(None, description="By default, made from the name")
+
+
+@operation("GET", "worlds")
+def list_worlds(caller: Caller, pager: Pager) -> Page[WorldItem]:
+    """List the worlds that you may read"""
+    return pager.page_of_all(
+        worlds_of(caller), lambda world: world.id, lambda world: _item(open_canon(world, caller.audience()))
+    )
+
+
+def _item(canon: Canon) -> WorldItem:
+    world = canon.world
+    return WorldItem(
+        id=world.id, world_id=world.id, name=world.name, demo=world.is_demo, entities=census(canon).entities
+    )
+
+
+@operation("POST", "worlds", status=201)
+def create_world(caller: Caller, body: NewWorld) -> WorldDetail:
+    """Create an empty world
+
+    A token is limited to one world, so only a caller at the server's own machine can do this.
+    """
+    if caller.world_id is not None:
+        raise Forbidden("A token is limited to its own world. Create another from the server's own machine.")
+    try:
+        world_id = world_id_for(body.id or body.name)
+    except Invalid as error:
+        raise Invalid(f"{'id' if body.id else 'name'}: {error}") from None
+    with revise(world_id, caller=caller, action="create_world", create=True) as revision:
+        if revision.world.revision:
+            raise Conflict(f"id: there is already a world {quoted(world_id)}. Choose another id.")
+        revision.configure(name=body.name, calendar={}, ontology={})
+    return read_world(open_canon(revision.world))
+
+
+@operation("GET", "worlds/<world>")
+def read_world(canon: Canon) -> WorldDetail:
+    """Read a world's calendar, types, relations and counts"""
+    return {"id": canon.world.id, "demo": canon.world.is_demo, **describe_world(canon)}
