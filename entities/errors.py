@@ -11,6 +11,10 @@ class Invalid(LoreError):
     pass
 
 
+class TooLarge(Invalid):
+    """Past a limit that a setting holds."""
+
+
 class NotFound(LoreError):
     """Also raised for what the caller may not see."""
 

@@ -1,7 +1,7 @@
 """What pages from the origins in LORE_CORS_ORIGINS may send and read: django-cors-headers' settings."""
 
 MIDDLEWARE = "corsheaders.middleware.CorsMiddleware"
-URLS = r"^/(mcp/?$|api/)"
+URLS = r"^/(mcp/?$|api/|ingest/)"
 REQUEST_HEADERS = (
     "accept",
     "authorization",

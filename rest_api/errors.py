@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from typing_extensions import TypedDict
 
 from entities.authentication import Unauthenticated
-from entities.errors import Ambiguous, Conflict, Forbidden, LoreError, NotFound
+from entities.errors import Ambiguous, Conflict, Forbidden, LoreError, NotFound, TooLarge
 from entities.rate_limits import RateLimited
 from entities.store import explain_store_error, is_outage
 
@@ -24,10 +24,6 @@ class MethodNotAllowed(LoreError):
 
 
 class PreconditionFailed(LoreError):
-    pass
-
-
-class TooLarge(LoreError):
     pass
 
 

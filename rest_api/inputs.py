@@ -8,8 +8,8 @@ from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from entities.errors import Invalid, did_you_mean, quoted
-from rest_api.errors import TooLarge, UnsupportedType
+from entities.errors import Invalid, TooLarge, did_you_mean, quoted
+from rest_api.errors import UnsupportedType
 
 MEGABYTE = 1024 * 1024
 

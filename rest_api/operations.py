@@ -14,14 +14,14 @@ from mcp_api.arguments import AudienceArgument, Limit, Text
 from rest_api.inputs import Input
 
 PREFIX = "api/v1"
-RESOURCES = ("worlds", "entities", "facts", "sources", "jobs", "access", "tools")
+RESOURCES = ("worlds", "entities", "facts", "sources", "violations", "uploads", "jobs", "access", "tools")
 DEFAULT_PAGE_SIZE = 50
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _SUPPLIED = ("request", "caller", "canon", "pager", "body", "change")
 _Audience = Annotated[AudienceArgument, Field(description="`player` shows what players see")]
 _Cursor = Annotated[str | None, Field(description="The `next_cursor` of the page before", max_length=4000)]
-_DryRun = Annotated[bool, Field(description="Report what would change, and save nothing")]
+DryRun = Annotated[bool, Field(description="Report what would change, and save nothing")]
 
 
 class Reply(NamedTuple):
@@ -54,6 +54,8 @@ class Operation:
     bound: tuple[str, ...] = ()
     # By status, the shapes of the results of a function that returns a `Reply`.
     replies: Mapping[int, Any] = field(default_factory=dict)
+    # The media types of a body that is a file.
+    file_types: tuple[str, ...] = ()
 
     @cached_property
     def parameters(self) -> Mapping[str, inspect.Parameter]:
@@ -85,7 +87,7 @@ class Operation:
         if "pager" in self.parameters:
             fields |= {"limit": (Limit, DEFAULT_PAGE_SIZE), "cursor": (_Cursor, None)}
         if "change" in self.parameters:
-            fields["dry_run"] = (_DryRun, False)
+            fields["dry_run"] = (DryRun, False)
         return create_model("Query", __base__=Input, **fields)
 
 

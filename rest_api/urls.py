@@ -6,7 +6,9 @@ from typing import Any
 
 from django.urls import URLPattern, path, re_path
 
+from rest_api.documentation import DocsPage, Index, OpenApiSchema
 from rest_api.operations import PREFIX, Operation, all_operations
+from rest_api.routes import uploads
 from rest_api.views import NoRoute, OperationView
 
 
@@ -19,6 +21,13 @@ def _patterns() -> list[URLPattern]:
     for found in all_operations():
         by_path[found.path].append(found)
     views = {f"{PREFIX}/{route}": OperationView.of(found).as_view() for route, found in by_path.items()}
+    views |= {
+        uploads.PATH: views[f"{PREFIX}/{uploads.PATH}"],
+        PREFIX: Index.as_view(),
+        f"{PREFIX}/schema": OpenApiSchema.as_view(),
+        f"{PREFIX}/docs": DocsPage.as_view(),
+        f"{PREFIX}/docs/<name>": DocsPage.as_view(),
+    }
     return [pattern for route, view in views.items() for pattern in _either_way(route, view)]
 
 

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from entities.models import Setting
+from entities.models import Job, Setting
 
 
 class Root(models.Model):
@@ -47,3 +47,16 @@ class SyncedFile(models.Model):
 
     def __str__(self) -> str:
         return self.path
+
+
+class Upload(models.Model):
+    """A file that came over HTTP, kept until its job has finished."""
+
+    job = models.OneToOneField(Job, models.CASCADE, related_name="upload")
+    content = models.BinaryField()
+
+    class Meta:
+        db_table = "upload"
+
+    def __str__(self) -> str:
+        return f"upload {self.pk}"

@@ -5,11 +5,12 @@ from typing import Any
 
 from entities.access import Caller
 from entities.errors import NotFound
-from entities.jobs import Attempt, job_kind, submit
+from entities.jobs import Attempt, every, job_kind, submit
 from entities.models import Job
 from seed.report import full_report
 from seed.sync import Outcome, sync
 from seed.sync.roots import named_world
+from seed.uploads import UPLOAD, forget_finished_uploads, sync_upload
 
 INGEST = "ingest"
 
@@ -49,6 +50,14 @@ def ingest(attempt: Attempt) -> dict[str, Any]:
         progress=attempt.progress,
     )
     return job_result(outcome)
+
+
+@job_kind(UPLOAD)
+def upload(attempt: Attempt) -> dict[str, Any]:
+    return job_result(sync_upload(attempt.job, attempt.caller, attempt.progress))
+
+
+every(60, "forget-uploads")(forget_finished_uploads)
 
 
 def job_result(outcome: Outcome) -> dict[str, Any]:

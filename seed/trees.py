@@ -11,6 +11,9 @@ from seed.formats import CONFIG_NAMES, FORMATS, ZIP_SUFFIXES, format_of
 from seed.reading import Problem
 from seed.vault_config import VaultConfig
 
+# How the location of an upload starts. No such location is a path.
+UPLOADED = "upload:"
+
 
 class Entry(NamedTuple):
     size: int

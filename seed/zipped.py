@@ -11,7 +11,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from entities.errors import Invalid
+from entities.errors import Invalid, TooLarge
 from seed.codex.entity_types import type_of
 from seed.formats import CONFIG_NAMES, format_of
 from seed.reading import Problem
@@ -108,7 +108,7 @@ class Zipped:
 
 def _check_limit(what: str, amount: float, setting: str, unit: str) -> None:
     if amount > (limit := getattr(settings, setting)):
-        raise Invalid(f"{what} is over the limit of {limit:,} {unit}. Split it, or raise {setting}.")
+        raise TooLarge(f"{what} is over the limit of {limit:,} {unit}. Split it, or raise {setting}.")
 
 
 def _is_link(member: zipfile.ZipInfo) -> bool:

@@ -1,13 +1,13 @@
 """A world's facts in a fixed order, weighed as the tools weigh them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from entities import sql
 from entities.canon import Canon
 from entities.errors import NotFound, quoted
-from entities.fact_keys import OWN_RELATION_RANK, TIE_LENGTH, rank_of
+from entities.fact_keys import ALL_RANKS, TIE_LENGTH, rank_of
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.graph.visible import FACT_WITH_ENDS, visible_facts
 from entities.ontology import EXISTS, Relation
@@ -56,9 +56,8 @@ def list_claims(
 
 def find_claim(canon: Canon, fact_id: str, at: Date | None) -> tuple[Claim, Verdict | None]:
     """What the fact with this id says, together with the other sources that say the same."""
-    ranks = {OWN_RELATION_RANK, *map(rank_of, canon.ontology.relations)}
     where = visible_facts(canon.scope).add("f.world_id = %s AND f.key = %s", canon.world.pk, fact_id)
-    facts, lifespans = _whole_ties(canon, sql.select(_SELECT, _of_ranks(where, ranks)))
+    facts, lifespans = _whole_ties(canon, sql.select(_SELECT, _of_ranks(where, ALL_RANKS)))
     fact = next((fact for fact in facts if fact.id == fact_id), None)
     if fact is None:
         raise NotFound(
@@ -94,7 +93,7 @@ def _fitting(canon: Canon, wanted: FactFilter) -> Where:
     return where
 
 
-def _of_ranks(where: Where, ranks: set[int]) -> Where:
+def _of_ranks(where: Where, ranks: Collection[int]) -> Where:
     return where.add(f"f.rank IN ({', '.join(map(str, sorted(ranks)))})")
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from entities import sql
 from entities.audience import PUBLIC
+from entities.models import Source
 from entities.naming import fold
 from entities.sql import Where
 from seed.formats import format_of
@@ -55,6 +56,7 @@ class Incoming:
     known: Known | None = None
     reading: Reading = field(default_factory=Reading)
     source_key: str = ""
+    kind: str = Source.Kind.FILE.value
     # Entity ids by draft key.
     identities: dict[str, str] = field(default_factory=dict)
     wants: set[str] = field(default_factory=set)

@@ -24,7 +24,7 @@ class Linker:
         self._world = world
         self._directory = directory
         self._identities = identities
-        self._statement = Statement(file.source_key, file.path, file.text)
+        self._statement = Statement(file.source_key, file.path, file.text, file.kind)
         drafts = file.reading.entities
         self._local = {
             d.key: Candidate(file.identities[d.key], d.type, file.path, False, True) for d in drafts

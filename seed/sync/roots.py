@@ -12,7 +12,7 @@ from entities.worlds import world_id_for
 from seed.config import ConfigError, load_config
 from seed.decoding import Undecodable, decode
 from seed.models import Root
-from seed.trees import Tree
+from seed.trees import UPLOADED, Tree
 from seed.vault_config import VaultConfig
 
 
@@ -77,6 +77,8 @@ def check_not_mixed(world_id: str, *, is_demo: bool) -> None:
 
 def moved_root(world_id: str, tree: Tree, paths: Collection[str]) -> Root | None:
     """The root that this tree is, though it was last seen elsewhere."""
+    if tree.location.startswith(UPLOADED):
+        return None
     roots = list(Root.objects.filter(world__slug=world_id).select_related("world").order_by("pk"))
     inside = [root for root in roots if Path(root.location).is_relative_to(tree.location)]
     if len(inside) > 1:

@@ -1,7 +1,7 @@
 """A sync from start to end: scan with no lock held, then publish in one transaction."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -66,12 +66,14 @@ def sync_tree(
     is_demo: bool = False,
     dry_run: bool = False,
     progress: Progress = no_progress,
+    on_scan: Callable[[Listing, Scan], None] | None = None,
 ) -> Outcome:
+    """`on_scan` sees what was found before anything is written, and may refuse it."""
     roots.check_not_mixed(world_id, is_demo=is_demo)
     with _without_cycle_collection():
         while True:
             try:
-                return _attempt(tree, world_id, caller, config_file, is_demo, dry_run, progress)
+                return _attempt(tree, world_id, caller, config_file, is_demo, dry_run, progress, on_scan)
             except _Overtaken:
                 continue
 
@@ -84,6 +86,7 @@ def _attempt(
     is_demo: bool,
     dry_run: bool,
     progress: Progress,
+    on_scan: Callable[[Listing, Scan], None] | None,
 ) -> Outcome:
     generations = _generations(world_id)
     root = Root.objects.filter(world__slug=world_id, location=tree.location).first()
@@ -100,6 +103,8 @@ def _attempt(
         remarks.append(f"This is a further root of the world {world_id}. Use --world to keep it apart.")
     found = scan(tree, listing, root.pk if root else None, config.config, progress)
     _check_holds_lore(listing, found)
+    if on_scan:
+        on_scan(listing, found)
 
     with transaction.atomic():
         with revise(world_id, caller=caller, action="ingest", create=True, is_demo=is_demo) as revision:
