@@ -41,6 +41,8 @@ class SyncedFile(models.Model):
     # Entity ids by draft key.
     identities = models.JSONField(default=dict)
     problems = models.JSONField(null=True)
+    # The settings of the calendar that it holds, if it is a calendar file.
+    calendar = models.JSONField(null=True)
 
     class Meta:
         db_table = "synced_file"

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 _COLUMNS = (
     *("root_id", "source_key", "path", "size", "modified", "digest", "signature"),
-    *("hints", "offers", "wants", "joins", "identities", "problems"),
+    *("hints", "offers", "wants", "joins", "identities", "calendar", "problems"),
 )
 
 
@@ -157,6 +157,7 @@ def remember(root_pk: int | None, files: Sequence[Incoming]) -> None:
                 *("\n".join(sorted(part)) for part in (file.hints(), file.offers(), file.wants)),
                 any(draft.joins for draft in file.reading.entities),
                 json.dumps(file.identities),
+                json.dumps(file.reading.calendar) if file.reading.calendar else None,
                 json.dumps([problem[1:] for problem in file.reading.problems])
                 if file.reading.problems
                 else None,
