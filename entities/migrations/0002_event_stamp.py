@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('entities', '0001_initial'),
+        ("entities", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='loreevent',
-            name='stamp',
-            field=models.CharField(blank=True, default='', max_length=32),
+            model_name="loreevent",
+            name="stamp",
+            field=models.CharField(blank=True, default="", max_length=32),
         ),
     ]

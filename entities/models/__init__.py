@@ -1,17 +1,22 @@
 from entities.models.access import ActiveContext, Member, Token
+from entities.models.edits import Clash, Override, Retcon, ToolWrite
 from entities.models.jobs import Job
 from entities.models.lore import Attribute, Entity, Fact, LoreEvent, Passage, Setting, Source
 
 __all__ = [
     "ActiveContext",
     "Attribute",
+    "Clash",
     "Entity",
     "Fact",
     "Job",
     "LoreEvent",
     "Member",
+    "Override",
     "Passage",
+    "Retcon",
     "Setting",
     "Source",
     "Token",
+    "ToolWrite",
 ]

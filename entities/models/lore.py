@@ -119,6 +119,8 @@ class Attribute(Said):
         TAG = "tag"
         SUMMARY = "summary"
         PROPERTY = "property"
+        # Only an edit says this outright; a source says it by the visibility of the name.
+        VISIBILITY = "visibility"
 
     class Priority(models.IntegerChoices):
         """Whose word counts when sources disagree."""
@@ -205,8 +207,8 @@ class Passage(Said):
 class LoreEvent(models.Model):
     """One revision in the append-only change log.
 
-    `before` and `after` hold the world's own settings. For the rest, they are the rows whose `removed_in`
-    and `added_in` name this revision.
+    `before` and `after` hold the world's own settings, and what an edit took away and put in. For what files
+    say, they are the rows whose `removed_in` and `added_in` name this revision.
     """
 
     world = _part_of("Setting", "events")

@@ -13,7 +13,7 @@ from entities import sql
 from entities.access import Caller
 from entities.audience import GM
 from entities.errors import Forbidden, Invalid, NotFound, quoted
-from entities.models import Attribute, LoreEvent, Setting
+from entities.models import Attribute, LoreEvent, Override, Setting
 from entities.naming import fold
 from entities.ontology import DEFAULT_TYPE
 from entities.sql import Where
@@ -21,6 +21,7 @@ from entities.worlds import World
 from entities.writing import rows
 from entities.writing.dating import latest_public_date, resolve_dates_again
 from entities.writing.ledger import Ledger
+from entities.writing.overriding import Overrider, Rows
 from entities.writing.settling import Face, Saying, face_of, settle_entities
 from entities.writing.statements import Statement
 
@@ -43,6 +44,9 @@ class Revision:
         self.ledger = Ledger(setting.pk, setting.revision + 1)
         # The earlier values of the world's own settings, where they changed.
         self.settings_before: dict[str, Any] = {}
+        # What an edit took away and put in, for the change log and for undo.
+        self.before: dict[str, Any] = {}
+        self.after: dict[str, Any] = {}
         # What those who take part in the write leave for its caller, such as `violations`.
         self.notes: dict[str, Any] = {}
         self._entity_pks: dict[str, int] = {}
@@ -68,22 +72,28 @@ class Revision:
     def restate(self, statements: Sequence[Statement]) -> None:
         """Replace all that each of these sources said. A large change may come in several batches."""
         known, sources = self._store_sources(statements)
-        pks = self._ensure_entities(statements)
+        pks = self.ensure_entities(statements)
         attributes, facts, passages = [], [], []
         for statement in statements:
             source = sources[statement.source_key]
             attributes += rows.attribute_rows(statement, source, pks)
             facts += rows.fact_rows(statement, source, pks, self.world.calendar)
             passages += rows.passage_rows(statement, source, pks)
-        for table, wanted in ((rows.ATTRIBUTES, attributes), (rows.FACTS, facts), (rows.PASSAGES, passages)):
+        self._replace(
+            known, sources.values(), {rows.ATTRIBUTES: attributes, rows.FACTS: facts, rows.PASSAGES: passages}
+        )
+
+    def _replace(self, known: Collection[int], sources: Collection[int], said: Rows) -> None:
+        if Override.objects.filter(world=self.world.pk, active=True).exists():
+            said = Overrider(self.ledger, said, whole_sources=sources).apply_all()
+        for table, wanted in said.items():
             rows.replace_rows(self.ledger, table, known, wanted)
 
     def withdraw(self, source_keys: Collection[str]) -> None:
         """Take these sources, and all that they said, out of canon. They stay in history."""
         where = self._in_world().add("removed_in IS NULL").among("key", source_keys)
         if source_keys and (pks := [pk for (pk,) in sql.select("SELECT id FROM source", where)]):
-            for table in (rows.ATTRIBUTES, rows.FACTS, rows.PASSAGES):
-                rows.replace_rows(self.ledger, table, pks, [])
+            self._replace(pks, pks, {table: [] for table in rows.TABLES})
             sql.execute(
                 f"UPDATE source SET removed_in = %s WHERE {where}", [self.ledger.number, *where.params]
             )
@@ -116,7 +126,7 @@ class Revision:
         self.ledger.count("sources_moved", len(moved))
         return [row[0] for row in before.values()], dict(sql.select("SELECT key, id FROM source", where))
 
-    def _ensure_entities(self, statements: Sequence[Statement]) -> dict[str, int]:
+    def ensure_entities(self, statements: Sequence[Statement]) -> dict[str, int]:
         """The pk of every entity that the statements name, by id, after creating those that are new."""
         named: set[str | None] = set()
         for statement in statements:
@@ -182,8 +192,8 @@ class Revision:
             via=self.caller.via,
             action=self.action,
             counts=self.ledger.counts,
-            before=self.settings_before,
-            after={key: getattr(setting, key) for key in self.settings_before},
+            before=self.settings_before | self.before,
+            after={key: getattr(setting, key) for key in self.settings_before} | self.after,
         )
         self.world = World.of(setting)
         revision_written.send(Revision, revision=self)

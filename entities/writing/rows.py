@@ -1,7 +1,7 @@
 """The table rows for what a source says, and how they replace the rows of what it said before."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from entities import sql
@@ -52,6 +52,51 @@ FACTS = Table(
     entity_columns=("subject_id", "object_id"),
     projected=True,
 )
+TABLES = (ATTRIBUTES, FACTS, PASSAGES)
+
+
+# The same rows with names, for code that handles few of them.
+class AttributeRow(NamedTuple):
+    source_id: int
+    entity_id: int
+    kind: str
+    key: str
+    value: str
+    listed: bool
+    priority: int
+    visibility: str
+    line: int
+    folded: str
+    folded_key: str
+
+
+class PassageRow(NamedTuple):
+    source_id: int
+    entity_id: int
+    heading: str
+    text: str
+    visibility: str
+    line: int
+
+
+class FactRow(NamedTuple):
+    source_id: int
+    subject_id: int
+    object_id: int | None
+    key: str
+    confidence: float
+    inferred: bool
+    visibility: str
+    line: int
+    relation: str
+    rank: int
+    value: str
+    valid_from: str
+    valid_until: str
+    qualifiers: str
+    earliest: int | None
+    latest: int | None
+    dated_at: int | None
 
 
 def attribute_rows(statement: Statement, source: int, pks: Mapping[str, int]) -> list[Row]:
@@ -118,7 +163,17 @@ def replace_rows(ledger: Ledger, table: Table, known_sources: Collection[int], w
         else:
             added.append(row)
     removed = [(identity, pk) for identity, same in standing.items() for pk, _ in same]
+    change_rows(ledger, table, added, removed, moved)
 
+
+def change_rows(
+    ledger: Ledger,
+    table: Table,
+    added: list[Row],
+    removed: list[tuple[Row, int]],
+    moved: Sequence[tuple[int, int]] = (),
+) -> None:
+    """`removed` pairs each row, or its identity, with its pk; `moved` pairs a new line with a pk."""
     stamp = f", changed_in = {ledger.number}" if table.projected else ""
     sql.execute_many(f"UPDATE {table.name} SET line = %s{stamp} WHERE id = %s", moved)
     if removed:
@@ -137,6 +192,19 @@ def replace_rows(ledger: Ledger, table: Table, known_sources: Collection[int], w
         ledger.touched.update(row[position] for row in differing if row[position] is not None)
     for change, changed in (("added", added), ("moved", moved), ("removed", removed)):
         ledger.count(f"{table.name}s_{change}", len(changed))
+
+
+def live_rows(table: Table, where: Where) -> dict[int, Row]:
+    """Whole rows that are in canon, by pk."""
+    columns = (*table.identity, "line", *table.derived)
+    flags = [index for index, column in enumerate(columns) if column in ("listed", "inferred")]
+    query = f"""SELECT id, {", ".join(f'"{column}"' for column in columns)} FROM {table.name}"""
+    found = {}
+    for pk, *values in sql.select(query, where.add("removed_in IS NULL"), "ORDER BY id + 0"):
+        for index in flags:
+            values[index] = bool(values[index])
+        found[pk] = tuple(values)
+    return found
 
 
 def _standing_rows(table: Table, sources: Collection[int]) -> dict[Row, list[tuple[int, int]]]:

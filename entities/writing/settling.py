@@ -34,20 +34,28 @@ def face_of(sayings: Iterable[Saying]) -> Face | None:
     names = [said for said in ranked if said.kind == Attribute.Kind.NAME]
     if not names:
         return None
-    # A secret file may add to a public entity, but a public file cannot reveal a secret note.
-    decisive = [said.visibility == PUBLIC for said in names if said.priority == names[0].priority]
-    public = any(decisive) if names[0].priority == Attribute.Priority.ADDITION else all(decisive)
-    types = (
-        s.value for s in ranked if s.kind == Attribute.Kind.TYPE and (s.visibility == PUBLIC or not public)
-    )
+    ordered = next((said.value for said in ranked if said.kind == Attribute.Kind.VISIBILITY), None)
+    public = ordered == PUBLIC if ordered else _named_in_public(names)
+    shown = [said for said in ranked if said.visibility == PUBLIC or not public]
+    types = (said.value for said in (ranked if ordered else shown) if said.kind == Attribute.Kind.TYPE)
     return Face(names[0].value, next(types, DEFAULT_TYPE), PUBLIC if public else GM, stub=False)
+
+
+def _named_in_public(names: list[Saying]) -> bool:
+    # Renaming an entity must not stop its note from making it secret later.
+    names = [said for said in names if said.priority != Attribute.Priority.EDIT] or names
+    decisive = [said.visibility == PUBLIC for said in names if said.priority == names[0].priority]
+    # A secret file may add to a public entity, but a public file cannot reveal a secret note.
+    return any(decisive) if names[0].priority == Attribute.Priority.ADDITION else all(decisive)
 
 
 def settle_entities(ledger: Ledger, ontology: Ontology) -> None:
     """Bring every touched entity's row up to date, and touch the stubs that hang on one that changed."""
     current = _current_faces(ledger.touched)
     sayings: defaultdict[int, list[Saying]] = defaultdict(list)
-    where = Where("removed_in IS NULL", "kind IN ('name', 'type')").among("entity_id", ledger.touched)
+    where = Where("removed_in IS NULL", "kind IN ('name', 'type', 'visibility')").among(
+        "entity_id", ledger.touched
+    )
     for pk, *said in sql.select("SELECT entity_id, kind, value, priority, visibility FROM attribute", where):
         sayings[pk].append(Saying(*said))
     described = {pk: face for pk, said in sayings.items() if (face := face_of(said))}
