@@ -80,7 +80,9 @@ def store(checker: Checker, units: Collection[Unit] | None) -> Difference:
         [(Status.RESOLVED.value, now, pk) for pk in gone.values()],
     )
     if new:
-        pks = sql.select("SELECT key, id FROM violation", in_world().among("key", [row[1] for row in new]))
+        pks = sql.select(
+            "SELECT key, id FROM violation", in_world().among("key", checker.found.keys() - stored.keys())
+        )
         involved = {(pk, party.pk) for key, pk in pks for party in checker.found[key].finding.parties}
         sql.insert("involvement", ("violation_id", "entity_id"), sorted(involved))
 

@@ -1,5 +1,6 @@
 """Reads `lore.yaml`. A misspelt key could expose a secret, so anything not understood is an error."""
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from entities.audience import GM, PUBLIC, Visibility
 from entities.naming import field_key, relation_name
 from entities.ontology import EXISTS, Ontology
+from entities.predicates import PredicateError, parse_predicate
 from seed.vault_config import FieldRule, VaultConfig
 from seed.yaml_text import Node, YamlError, load_yaml
 from timeline import Calendar, CalendarError
@@ -20,6 +22,8 @@ _KEYS = (
 _TYPE_SIGNS = ("tags", "folders", "values")
 _RELATION_FLAGS = ("symmetric", "transitive", "exclusive", "must_exist")
 _RULE_KEYS = ("id", "applies_to", "predicate", "severity", "description")
+_RULE_ID = re.compile(r"[\w-]{1,100}")
+_SEVERITY_SPELLINGS = {"warning": "warn", "false": "off", "no": "off"}
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _VISIBILITIES: dict[str, Visibility] = {"public": PUBLIC, "gm": GM, "dm": GM, "secret": GM}
 
@@ -58,9 +62,10 @@ def _config(given: dict[str, Node]) -> VaultConfig:
     if top["species"].value:
         ontology_config["species"] = _species(top["species"])
     if top["rules"].value:
-        ontology_config["rules"] = _rules(top["rules"])
-    if _mapping(top["checks"], "`checks`"):
-        ontology_config["checks"] = top["checks"].plain()
+        ontology_config["rules"] = _rules(top["rules"], Ontology({"types": types}))
+    if top["checks"].value:
+        own_rules = [rule["id"] for rule in ontology_config.get("rules", ())]
+        ontology_config["checks"] = _checks(top["checks"], own_rules)
     calendar_config = top["calendar"].plain() if _mapping(top["calendar"], "`calendar`") else None
     return VaultConfig(
         name=_text(top["name"], "name") or None,
@@ -181,24 +186,72 @@ def _field_rule(key: str, entry: Node, ontology: Ontology) -> FieldRule:
 def _species(node: Node) -> dict[str, dict[str, int]]:
     species: dict[str, dict[str, int]] = {}
     for name, entry in _mapping(node, "`species`").items():
-        species[name] = {}
-        for key, age in _mapping(entry, f"`species.{name}`", ("max_age", "adult_at")).items():
-            years = _text(age, key)
-            if not years.isdecimal() or len(years) > 12:
-                raise YamlError(age.line, f"`{key}` cannot be `{years}`; write a whole number of years")
-            species[name][key] = int(years)
+        given = _mapping(entry, f"`species.{name}`", ("max_age", "adult_at"))
+        ages = species[_named(name, entry)] = {key: _whole_number(age, key) for key, age in given.items()}
+        if len(ages) == 2 and ages["adult_at"] > ages["max_age"]:
+            raise YamlError(
+                given["adult_at"].line, f"`adult_at` of `{name}` is above its `max_age`; swap them"
+            )
     return species
 
 
-def _rules(node: Node) -> list[dict[str, Any]]:
-    rules = []
+def _rules(node: Node, ontology: Ontology) -> list[dict[str, Any]]:
+    # The rules are slow to import, and most files have none of their own.
+    from consistency.rules import BUILT_IN
+
+    rules: dict[str, dict[str, Any]] = {}
     for entry in node.as_list():
-        rule = {key: _text(value, key) for key, value in _mapping(entry, "a rule", _RULE_KEYS).items()}
+        given = _mapping(entry, "a rule", _RULE_KEYS)
+        rule: dict[str, Any] = {key: _text(value, key) for key, value in given.items() if key != "applies_to"}
         for key in ("id", "predicate"):
             if not rule.get(key):
                 raise YamlError(entry.line, f"this rule has no `{key}`; add one")
-        rules.append({**rule, "line": entry.line})
-    return rules
+        if not _RULE_ID.fullmatch(rule["id"]):
+            raise YamlError(given["id"].line, "a rule's `id` takes up to 100 letters, digits, `_` and `-`")
+        if rule["id"] in rules or rule["id"] in BUILT_IN:
+            raise YamlError(given["id"].line, f"another rule has the id `{rule['id']}`; choose a new one")
+        try:
+            parse_predicate(rule["predicate"])
+        except PredicateError as error:
+            raise YamlError(given["predicate"].line, f"the predicate of `{rule['id']}`, {error}") from None
+        if "severity" in given:
+            rule["severity"] = _severity(given["severity"], ("error", "warn"))
+        if "applies_to" in given:
+            rule["applies_to"] = [
+                _type_name(item, "applies_to", ontology) for item in given["applies_to"].as_list()
+            ]
+        rules[rule["id"]] = rule
+    return list(rules.values())
+
+
+def _checks(node: Node, own_rules: Collection[str]) -> dict[str, dict[str, Any]]:
+    from consistency.rules import BUILT_IN
+
+    checks: dict[str, dict[str, Any]] = {}
+    for rule_id, entry in _mapping(node, "`checks`", [*BUILT_IN, *own_rules]).items():
+        numbers = BUILT_IN[rule_id].options if rule_id in BUILT_IN else ()
+        options = {"severity": entry}
+        if not isinstance(entry.value, str):
+            options = _mapping(entry, f"`checks.{rule_id}`", ("severity", *numbers))
+        checks[rule_id] = {
+            key: _whole_number(value, key) if key in numbers else _severity(value, ("error", "warn", "off"))
+            for key, value in options.items()
+        }
+    return checks
+
+
+def _severity(node: Node, allowed: tuple[str, ...]) -> str:
+    word = _text(node, "severity").lower()
+    if (severity := _SEVERITY_SPELLINGS.get(word, word)) not in allowed:
+        raise YamlError(node.line, f"`{word}` is not a severity; write {' or '.join(allowed)}")
+    return severity
+
+
+def _whole_number(node: Node, key: str) -> int:
+    digits = _text(node, key)
+    if not digits.isdecimal() or len(digits) > 12:
+        raise YamlError(node.line, f"`{key}` cannot be `{digits}`; write a whole number")
+    return int(digits)
 
 
 def _mapping(node: Node, what: str, allowed: Collection[str] | None = None) -> dict[str, Node]:

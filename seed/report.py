@@ -69,7 +69,16 @@ def full_report(outcome: Outcome) -> str:
         lines.append(
             "Most notes have no known type. `lore init PATH` drafts a lore.yaml that can give them one."
         )
-    return inert("\n".join([*lines, "", *problem_lines(outcome.problems)]))
+    return inert("\n".join([*lines, "", *problem_lines(outcome.problems), "", _violations_line(outcome)]))
+
+
+def _violations_line(outcome: Outcome) -> str:
+    errors, warnings = (outcome.violations.get(severity, 0) for severity in ("error", "warn"))
+    command = "lore lint PATH" if outcome.dry_run else f"lore lint --world {outcome.world.id}"
+    if not errors + warnings:
+        return f"No open violations. `{command}` lists any that arise."
+    kinds = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+    return f"{counted(errors + warnings, 'open violation')} ({kinds}). `{command}` lists them."
 
 
 def _largest(counts: Mapping[str, int], most: int = 14) -> str:

@@ -13,6 +13,7 @@ from entities.predicates.syntax import Predicate
 from entities.predicates.values import (
     MAYBE,
     Amount,
+    Doubt,
     Relative,
     Subject,
     Truth,
@@ -155,7 +156,7 @@ class _Evaluation:
         return len(first) == len(second) and _every(map(self._equal, first, second))
 
     def _within(self, part: Any, whole: Any) -> Truth:
-        if whole is MAYBE:
+        if isinstance(whole, Doubt):
             return MAYBE
         if isinstance(part, str) and isinstance(whole, str):
             self._spend(len(whole) // 10_000)

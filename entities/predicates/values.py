@@ -64,8 +64,8 @@ def shown(value: Any) -> str:
 
 
 def truth(value: Any) -> Truth:
-    if value is MAYBE:
-        return MAYBE
+    if isinstance(value, bool | Doubt):
+        return value
     if isinstance(value, str) and fold(value) in _BOOLEANS:
         return _BOOLEANS[fold(value)]
     if (amount := amount_in(value)) is not None:

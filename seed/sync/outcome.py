@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from consistency.reading import open_counts
 from entities.audience import GM, PLAYER, Audience
 from entities.canon import open_canon
 from entities.queries.census import Census, census
@@ -40,6 +41,11 @@ class Outcome:
         return {audience: census(open_canon(self.world, audience)) for audience in (GM, PLAYER)}
 
     @cached_property
+    def violations(self) -> dict[str, int]:
+        """How many are open, by severity."""
+        return open_counts(self.world)
+
+    @cached_property
     def files(self) -> int:
         return SyncedFile.objects.filter(root__world=self.world.pk).count()
 
@@ -60,7 +66,7 @@ class Outcome:
 
     def keep(self) -> None:
         """Fetch everything now, before a dry run's changes are undone."""
-        _ = self.totals, self.files, self.problems
+        _ = self.totals, self.violations, self.files, self.problems
 
     def as_json(self) -> dict[str, Any]:
         return {

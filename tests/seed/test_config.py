@@ -28,13 +28,13 @@ def test_defaults():
 
 def test_ontology_config():
     text = (
-        "types: {Ship: }\nfields: {liege: SWORN_TO}\nrules:\n  - {id: a, predicate: b}\nchecks: {orphan: off}"
+        "types: {Ship: }\nfields: {liege: SWORN_TO}\nrules:\n  - {id: a, predicate: b}\nchecks: {cycle: off}"
     )
     assert load(text).ontology_config == {
         "types": ["Ship"],
         "relations": {"SWORN_TO": {}},
-        "rules": [{"id": "a", "predicate": "b", "line": 4}],
-        "checks": {"orphan": "off"},
+        "rules": [{"id": "a", "predicate": "b"}],
+        "checks": {"cycle": {"severity": "off"}},
     }
 
 

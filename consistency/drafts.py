@@ -1,0 +1,144 @@
+"""What is wrong with reading a draft aloud: those it names who are not there, and secrets that it tells."""
+
+import re
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from consistency.mentions import Mention
+from entities import sql
+from entities.audience import PUBLIC
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord, Selection
+from entities.links import replace_links
+from entities.naming import fold
+from entities.ontology import BEING_TYPES, MENTIONS
+from entities.queries.lifespans import Lifespan, fetch_lifespans
+from entities.queries.reasons import lifespan_in_words
+from entities.queries.ties import group_ties
+from entities.sql import Where
+from timeline import Date, Verdict, certainly_before
+
+_SENTENCE_END = re.compile(r"[.!?。]\s|\n\s*\n")
+_WORD = re.compile(r"[^\W_]+")
+# So many words in a row are a quotation, and no accident.
+_QUOTED_WORDS = 6
+_PATH = "(SELECT path FROM source WHERE id = source_id)"
+
+
+class Flag(NamedTuple):
+    problem: str
+    entity: EntityRecord
+    # The draft's own words.
+    text: str
+    details: str
+    sources: list[str]
+
+
+def absences(canon: Canon, mentions: list[Mention], at: Date) -> list[Flag]:
+    """A shared name is flagged only if none of its bearers can be meant."""
+    lifespans = fetch_lifespans(canon, {entity.pk for mention in mentions for entity in mention.entities})
+    flags: dict[int, Flag] = {}
+    for mention in mentions:
+        problems = {entity: _absence(entity, lifespans.of(entity), at) for entity in mention.entities}
+        for entity, problem in problems.items() if all(problems.values()) else ():
+            lifespan = lifespans.of(entity)
+            guess = f" '{mention.text}' is taken to mean {entity.name}." if mention.is_guess else ""
+            details = f"{lifespan_in_words(canon, entity, lifespan)}, not in {canon.show(at)}.{guess}"
+            sources = sorted({fact.source for fact in lifespan.facts})
+            flags.setdefault(entity.pk, Flag(problem, entity, mention.text, details, sources))
+    return list(flags.values())
+
+
+def _absence(entity: EntityRecord, lifespan: Lifespan, at: Date) -> str:
+    if lifespan.verdict(at) is not Verdict.NO:
+        return ""
+    is_early = lifespan.birth is not None and certainly_before(at, lifespan.birth)
+    if entity.type == "Event":
+        return "not_yet_happened" if is_early else ""
+    if entity.type in BEING_TYPES:
+        return "unborn" if is_early else "dead"
+    return "not_yet_founded" if is_early else "destroyed"
+
+
+def disclosures(canon: Canon, text: str, mentions: list[Mention]) -> list[Flag]:
+    """For players there are none: a warning would itself tell them that there is a secret."""
+    if canon.scope.public_only:
+        return []
+    named = {entity.pk: entity for mention in mentions for entity in mention.entities}
+    flags = [
+        *_secret_names(mentions),
+        *_secret_ties(canon, text, mentions),
+        *_secret_words(canon, text, named),
+    ]
+    return list({(flag.entity.pk, flag.details): flag for flag in flags}.values())
+
+
+def _secret_names(mentions: list[Mention]) -> Iterator[Flag]:
+    for mention in mentions:
+        if mention.is_secret_name or all(entity.visibility != PUBLIC for entity in mention.entities):
+            for entity in mention.entities:
+                details = f"Players do not know of {entity.name}."
+                if entity.visibility == PUBLIC:
+                    details = f"Players do not know {entity.name} as '{mention.text}'."
+                where = Where("removed_in IS NULL", "kind IN ('name', 'alias')", f"visibility <> '{PUBLIC}'")
+                paths = sql.select(
+                    f"SELECT DISTINCT {_PATH} FROM attribute", where.add("entity_id = %s", entity.pk)
+                )
+                yield Flag("secret", entity, mention.text, details, sorted(path for (path,) in paths))
+
+
+def _secret_ties(canon: Canon, text: str, mentions: list[Mention]) -> Iterator[Flag]:
+    """Two who are named in one sentence, and between whom there is a relation that players cannot see."""
+    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
+    sentences: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for mention in mentions:
+        for entity in mention.entities:
+            sentences[entity.pk][bisect(ends, mention.start)] = mention.text
+    pks = list(sentences)
+    for facts in group_ties(canon, canon.facts(Selection(pks, pks, without=[MENTIONS]))):
+        subject, target = facts[0].subject, facts[0].object
+        shared = sentences[subject.pk].keys() & sentences[target.pk].keys() if target else ()
+        if target and shared and all(fact.visibility != PUBLIC for fact in facts):
+            words = " … ".join(sentences[end.pk][min(shared)] for end in (subject, target))
+            secret = f"{subject.name} {facts[0].relation} {target.name}"
+            details = f"One sentence names both, and it is secret that {secret}."
+            yield Flag("secret", subject, words, details, sorted({fact.source for fact in facts}))
+
+
+def _secret_words(canon: Canon, text: str, named: dict[int, EntityRecord]) -> Iterator[Flag]:
+    """Secret properties and passages of those named, where the draft repeats them."""
+    if not named:
+        return
+    words = _words(text)
+    runs = {
+        " ".join(words[at : at + length])
+        for length in range(1, _QUOTED_WORDS + 1)
+        for at in range(len(words))
+    }
+    where = Where("removed_in IS NULL").among("entity_id", named.keys())
+    said = sql.select(f"SELECT entity_id, '', text, visibility, {_PATH} FROM passage", where)
+    said += sql.select(f"SELECT entity_id, key, value, visibility, {_PATH} FROM attribute", where)
+    known = {(row[0], run) for row in said if row[3] == PUBLIC for run in _runs(row[2]) & runs}
+    for pk, key, value, visibility, path in said:
+        entity = named[pk]
+        if (
+            visibility == PUBLIC
+            or entity.visibility != PUBLIC
+            or (not key and len(_words(value)) < _QUOTED_WORDS)
+        ):
+            continue
+        if told := [run for run in _runs(value) & runs if (pk, run) not in known and len(run) > 3]:
+            what = f"the secret {key} of" if key else "a secret passage about"
+            yield Flag("secret", entity, min(told), f"This repeats {what} {entity.name}.", [path])
+
+
+def _words(text: str) -> list[str]:
+    return [fold(word) for word in _WORD.findall(replace_links(text, lambda _, label: label))]
+
+
+def _runs(text: str) -> set[str]:
+    """Each run of words that would give this text away; a short text is one run."""
+    words = _words(text)
+    return {" ".join(words[at : at + _QUOTED_WORDS]) for at in range(max(1, len(words) - _QUOTED_WORDS + 1))}

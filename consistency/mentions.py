@@ -1,0 +1,119 @@
+"""Finding the entities that a draft names, by looking its phrases up, so that a world's size is no matter."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from entities import sql
+from entities.audience import PUBLIC
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord
+from entities.graph.visible import entity_columns, entity_record, visible
+from entities.naming import fold
+from entities.ontology import BEING_TYPES
+from entities.sql import Where
+
+# Scripts that put no spaces between words: each character may start or end a name.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963])+")
+_MOST_WORDS = 8
+_TITLES = (
+    "the old young little big lord lady sir dame king queen prince princess duke duchess baron count captain "
+    "father mother brother sister master mistress saint high grand great first last elder general"
+)
+_NOT_GIVEN_NAMES = frozenset(_TITLES.split())
+_COLUMNS = entity_columns("e")
+
+
+class Mention(NamedTuple):
+    text: str
+    start: int
+    # Several, where they share the name.
+    entities: list[EntityRecord]
+    # Whether the name is one that players do not know these entities by.
+    is_secret_name: bool = False
+    # Whether only a given name was written.
+    is_guess: bool = False
+
+
+def mentions_in(canon: Canon, text: str) -> list[Mention]:
+    """In order. Where names overlap, the longest stands: `House Vyr` does not name Vyr."""
+    words = [match.span() for match in _WORD.finditer(text)]
+    phrases = [
+        [text[start:end] for _, end in words[index : index + _MOST_WORDS]]
+        for index, (start, _) in enumerate(words)
+    ]
+    known = _called(canon, {key for starting in phrases for phrase in starting for key in _keys(phrase)})
+    mentions, loose, index = [], [], 0
+    while index < len(words):
+        length, named = _longest(phrases[index], known)
+        if named:
+            entities = sorted(named, key=lambda entity: entity.id)
+            mentions.append(
+                Mention(phrases[index][length - 1], words[index][0], entities, all(named.values()))
+            )
+        elif _may_be_given_name(phrases[index]):
+            loose.append((phrases[index][0], words[index][0]))
+        index += length
+    owners = {word: _owner_of_given_name(canon, word) for word in {word for word, _ in loose}}
+    mentions += [Mention(word, start, owners[word], is_guess=True) for word, start in loose if owners[word]]
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _keys(phrase: str) -> tuple[str, ...]:
+    # A name may have an article that the draft drops, or end in a mark that is no part of a word.
+    key = fold.__wrapped__(phrase)
+    return (key, f"the {key}", f"{key}.", f"{key})") if not phrase.islower() else (key,)
+
+
+def _longest(
+    phrases: list[str], known: dict[str, dict[EntityRecord, bool]]
+) -> tuple[int, dict[EntityRecord, bool]]:
+    for length in range(len(phrases), 0, -1):
+        phrase = phrases[length - 1]
+        for key in _keys(phrase):
+            named = known.get(key, {})
+            # Hope is a person, and hope is not; nor is "the mill" The Mill.
+            if phrase.islower() and " " not in key.removeprefix("the "):
+                named = {entity: secret for entity, secret in named.items() if entity.name == phrase}
+            if named:
+                return length, named
+    return 1, {}
+
+
+def _called(canon: Canon, keys: set[str]) -> dict[str, dict[EntityRecord, bool]]:
+    """For each of these folded names that is in use: its entities, and whether it is a secret of each."""
+    found: defaultdict[str, dict[EntityRecord, bool]] = defaultdict(dict)
+    if not keys:
+        return found
+    scope = canon.scope
+    where = visible(
+        scope, "e", visible(scope, "a", Where("e.id = a.entity_id", "a.kind IN ('alias', 'name')"))
+    )
+    where.add("a.world_id = %s", scope.world_pk).among("a.folded", keys)
+    rows = sql.select(
+        f"SELECT a.folded, a.visibility, {_COLUMNS} FROM attribute a CROSS JOIN entity e", where
+    )
+    where = visible(scope, "e").add("e.world_id = %s", scope.world_pk).among("e.folded", keys)
+    rows += sql.select(f"SELECT e.folded, e.visibility, {_COLUMNS} FROM entity e", where)
+    for row in rows:
+        entity = entity_record(row[2:])
+        found[row[0]][entity] = found[row[0]].get(entity, True) and row[1] != PUBLIC
+    return found
+
+
+def _may_be_given_name(phrases: list[str]) -> bool:
+    word = phrases[0]
+    following = phrases[1][len(word) :] if len(phrases) > 1 else ""
+    has_other_surname = following[:1] == " " and following[1:2].isupper()
+    return (
+        len(word) > 2 and word[0].isupper() and fold(word) not in _NOT_GIVEN_NAMES and not has_other_surname
+    )
+
+
+def _owner_of_given_name(canon: Canon, word: str) -> list[EntityRecord]:
+    """The being whose name starts with this word, if nothing else's does."""
+    where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
+    where.add("e.folded > %s AND e.folded < %s", f"{fold(word)} ", f"{fold(word)}!")
+    found = list(map(entity_record, sql.select(f"SELECT {_COLUMNS} FROM entity e", where, "LIMIT 2")))
+    return found if len(found) == 1 and found[0].type in BEING_TYPES else []
