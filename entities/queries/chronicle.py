@@ -17,6 +17,7 @@ from timeline import Date, Extent, Verdict, Window
 
 # The order within one date.
 _KINDS = ("born", "returned", "founded", "ended", "event", "held", "began", "died", "ceased")
+_LAST_KINDS = ("died", "ceased")
 # An undated fact of these relations takes its date from the start of its object.
 _BEGETTING = ("PARENT_OF", "CREATED")
 
@@ -72,7 +73,7 @@ def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
     during = (span.start.earliest if span.start else None, span.end.latest if span.end else None)
     facts = [fact for fact in canon.facts(Selection(without=[MENTIONS], during=during)) if fact.dated]
     lived = {fact.subject.pk: fact.subject for fact in facts if fact.relation == EXISTS}
-    lifespans = fetch_lifespans(canon, lived)
+    lifespans = fetch_lifespans(canon, set(lived))
     for entity in lived.values():
         if entity.type != "Event":
             yield from _of_life(entity, lifespans.of(entity))
@@ -86,15 +87,29 @@ def _of_entity(canon: Canon, entity: EntityRecord) -> Iterator[Moment]:
         Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]),
         Selection(objects=[entity.pk], without=[MENTIONS]),
     )
-    facts = [fact for fact in (*outgoing, *incoming) if fact.dated or _brings_in(fact, entity)]
-    lifespans = fetch_lifespans(canon, {entity.pk, *ends_of(f for f in facts if not f.dated)})
+    facts = [
+        f for f in (*outgoing, *incoming) if f.dated or f.relation == "SPOUSE_OF" or _brings_in(f, entity)
+    ]
+    lifespans = fetch_lifespans(canon, {entity.pk, *ends_of(facts)})
     yield from _of_life(entity, lifespans.of(entity))
-    claims = [claim for tie in ties_among(canon, facts, Lifespans(canon.calendar)) for claim in tie.claims]
+    claims = [claim for tie in ties_among(canon, facts, lifespans) for claim in tie.claims]
     yield from _of_claims(claims)
     for claim in claims:
         if not claim.window.dated and (other := _brings_in(claim.fact, entity)):
             life = _of_life(other, lifespans.of(other))
             yield from (m._replace(claim=claim) for m in life if m.kind in ("born", "founded", "event"))
+        elif claim.window.end is None:
+            yield from _cut_short(claim, entity, lifespans)
+
+
+def _cut_short(claim: Claim, entity: EntityRecord, lifespans: Lifespans) -> Iterator[Moment]:
+    """The other party's death, where that is what ended a fact with no written end."""
+    other = claim.fact.object if claim.fact.subject == entity else claim.fact.subject
+    if other and other != entity:
+        endings = [stretch.end.date for stretch in claim.extent.stretches]
+        for moment in _of_life(other, lifespans.of(other)):
+            if moment.kind in _LAST_KINDS and moment.date in endings:
+                yield moment._replace(claim=claim)
 
 
 def _brings_in(fact: FactRecord, entity: EntityRecord) -> EntityRecord | None:
@@ -146,7 +161,7 @@ def _in(moment: Moment, span: Window) -> Verdict:
 
 
 def _order(moment: Moment) -> tuple[object, ...]:
-    place = (position(moment.date, late=moment.kind in ("died", "ceased")), _KINDS.index(moment.kind))
+    place = (position(moment.date, late=moment.kind in _LAST_KINDS), _KINDS.index(moment.kind))
     if moment.after and moment.after.readable:
         place = max(place, (position(moment.after), _KINDS.index("began") + 1))
     fact = moment.claim.fact if moment.claim else moment.dating[0]

@@ -36,12 +36,19 @@ class _Rise(NamedTuple):
 _Line = tuple[_Rise, ...]
 
 
+class Pedigree:
+    """The steps upward from each member of a family."""
+
+    def __init__(self, family: Family) -> None:
+        self.family = family
+        self.rises = _rises(family)
+        self.links = {pk: [rise.pk for rise in rises] for pk, rises in self.rises.items()}
+
+
 class Descent:
-    def __init__(self, family: Family, a: EntityRecord, b: EntityRecord) -> None:
-        self._family = family
+    def __init__(self, pedigree: Pedigree, a: EntityRecord, b: EntityRecord) -> None:
+        self._family, self._rises, links = pedigree.family, pedigree.rises, pedigree.links
         self._a, self._b = a, b
-        self._rises = _rises(family)
-        links = {pk: [rise.pk for rise in rises] for pk, rises in self._rises.items()}
         self._order = in_link_order([a.pk, b.pk], links)
         self._useful = set(in_link_order([a.pk], links)) & set(in_link_order([b.pk], links))
         for pk in reversed(self._order):

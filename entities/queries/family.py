@@ -66,6 +66,11 @@ class Family:
     def birth_parents(self, pk: int) -> set[int]:
         return {bond.to.pk for bond in self.parents[pk] if not bond.kind}
 
+    def siblings_of(self, pk: int) -> set[int]:
+        """Of every kind, stated or by a parent."""
+        children = (child for parent in self.parents[pk] for child in self.children[parent.to.pk])
+        return {bond.to.pk for bond in (*self.siblings[pk], *children)} - {pk}
+
     def share_a_parent(self, a: int, b: int) -> bool:
         return not {bond.to for bond in self.parents[a]}.isdisjoint(bond.to for bond in self.parents[b])
 

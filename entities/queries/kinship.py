@@ -1,14 +1,15 @@
 """What one person is to another: by blood, by adoption and by marriage."""
 
 import heapq
-from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, Selection, Steps
-from entities.queries.descent import Descent, Meeting
-from entities.queries.family import FAMILY_RELATIONS, Bond, Family
+from entities.naming import fold
+from entities.queries.descent import Descent, Meeting, Pedigree
+from entities.queries.family import Bond, Family
+from entities.queries.family_chains import family_chain
 from entities.queries.kin_terms import gendered, genders_of, kin_term
 from entities.queries.lifespans import ends_of, fetch_lifespans
 from entities.queries.ties import Claim
@@ -16,6 +17,7 @@ from timeline import Extent, Window, certainly_before
 
 # A spouse's relatives have a name as far out as first cousins.
 _MOST_IN_LAW_STEPS = 4
+_UNDONE = ("divorced", "annulled")
 
 
 class Relationship(NamedTuple):
@@ -46,13 +48,14 @@ class Kinship:
         elders = ends_of(parents)
         siblings, remarriages = canon.graph.facts(
             canon.scope,
-            Selection(walk.depths.keys(), walk.depths.keys(), ["SIBLING_OF"]),
+            Selection(set(walk.depths), set(walk.depths), ["SIBLING_OF"]),
             Selection(elders, elders, ["SPOUSE_OF"]),
         )
         self._lifespans = fetch_lifespans(canon, married | elders)
         facts = [*husbands, *wives, *walk.facts, *siblings, *remarriages]
         self._family = Family(canon, facts, self._lifespans)
-        self._descent = Descent(self._family, a, b)
+        self._pedigree = Pedigree(self._family)
+        self._descent = Descent(self._pedigree, a, b)
         self._gender = genders_of(canon, [a])[a.pk]
         self._cut = walk.cut
 
@@ -77,8 +80,11 @@ class Kinship:
         if nearest := next(named, None):
             yield nearest
             yield from named
-        else:
-            yield from self._indirect()
+            return
+        chain = family_chain(self._canon, self._a, self._b)
+        self._cut |= chain.cut
+        if chain.claims:
+            yield Relationship(chain.words, "indirect", len(chain.claims), chain.path, chain.claims)
 
     def _by_descent(self, meeting: Meeting) -> Relationship:
         name = kin_term(meeting.up, meeting.down, self._gender, meeting.kind)
@@ -99,28 +105,32 @@ class Kinship:
         end = last.window.end
         if end is None or end.is_present or (present and certainly_before(present, end)):
             return ""
+        if fold(last.qualifiers.get("role", "")) in _UNDONE:
+            return "former "
         deaths = (self._lifespans.of(spouse).death for spouse in (last.fact.subject, last.fact.object))
         return "former " if all(death is None or certainly_before(end, death) for death in deaths) else ""
 
+    def _spouses_to_try(self) -> Iterator[tuple[Bond | None, Bond | None]]:
+        """Each other spouse of the first, each of the second, and pairs of them who are siblings."""
+        pair = (self._a, self._b)
+        own, others = ([bond for bond in self._family.spouses[x.pk] if bond.to not in pair] for x in pair)
+        yield from ((mine, None) for mine in own)
+        yield from ((None, theirs) for theirs in others)
+        for mine in own:
+            siblings = self._family.siblings_of(mine.to.pk)
+            yield from ((mine, theirs) for theirs in others if theirs.to.pk in siblings)
+
     def _in_laws(self, close: list[Meeting]) -> Iterator[Relationship]:
-        """The nearest tie through each spouse of either, and ties through spouses who are siblings."""
+        """The nearest tie through each spouse. One's own parent is not also one's step-parent."""
         a, b = self._a, self._b
-        own, others = ([bond for bond in self._family.spouses[x.pk] if bond.to not in (a, b)] for x in (a, b))
-        pairs = [
-            *((x, None) for x in own),
-            *((None, y) for y in others),
-            *((x, y) for x in own for y in others),
-        ]
-        for mine, theirs in pairs:
+        lineal = {(known.up, known.down) for known in close if 0 in (known.up, known.down)}
+        for mine, theirs in self._spouses_to_try():
             marriages = [bond for bond in (mine, theirs) if bond]
-            descent = Descent(self._family, mine.to if mine else a, theirs.to if theirs else b)
+            descent = Descent(self._pedigree, mine.to if mine else a, theirs.to if theirs else b)
             meeting = next(descent.meetings(_MOST_IN_LAW_STEPS), None)
             if meeting is None or (mine and theirs and (meeting.up, meeting.down) != (1, 1)):
                 continue
-            if any(
-                (known.up, known.down) == (meeting.up, meeting.down) and 0 in (known.up, known.down)
-                for known in close
-            ):
+            if (meeting.up, meeting.down) in lineal:
                 continue
             is_step = meeting.up == 0 if mine else meeting.down == 0
             if is_step and not self._lasted_into_life(marriages[0], b if mine else a):
@@ -151,44 +161,6 @@ class Kinship:
         """A father's first wife, who died before one was born, was never one's stepmother."""
         life = Extent.within(Window(), self._lifespans.of(child).limits)
         return any((claim.extent & life).is_possible for claim in marriage.claims)
-
-    def _indirect(self) -> Iterator[Relationship]:
-        """The shortest chain of family ties, spelt out: "wife's sister's son"."""
-        canon, a, b = self._canon, self._a, self._b
-        walk = canon.graph.walk(
-            canon.scope, [b.pk], Steps(FAMILY_RELATIONS, FAMILY_RELATIONS, inferred=False)
-        )
-        self._cut |= walk.cut
-        if a.pk not in walk.depths:
-            return
-        family = Family(canon, walk.facts)
-        ways = {
-            (0, 1): family.parents,
-            (1, 0): family.children,
-            (1, 1): family.siblings,
-            None: family.spouses,
-        }
-        came: dict[int, tuple[EntityRecord, tuple[int, int] | None, Bond]] = {}
-        waiting = deque([b])
-        while a.pk not in came:
-            person = waiting.popleft()
-            for degree, bonds in ways.items():
-                for bond in bonds[person.pk]:
-                    if bond.to != b and bond.to.pk not in came:
-                        came[bond.to.pk] = (person, degree, bond)
-                        waiting.append(bond.to)
-        path = [a]
-        while path[-1] != b:
-            path.append(came[path[-1].pk][0])
-        links, genders = [came[person.pk] for person in path[:-1]], genders_of(canon, path)
-        words = [
-            kin_term(*degree, genders[bond.to.pk], bond.kind)
-            if degree
-            else gendered("spouse", genders[bond.to.pk])
-            for _, degree, bond in reversed(links)
-        ]
-        claims = tuple(bond.claims[0] for _, _, bond in links)
-        yield Relationship("'s ".join(words), "indirect", len(links), tuple(path), claims)
 
 
 def _steps(relationship: Relationship) -> int:

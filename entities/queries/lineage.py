@@ -38,7 +38,7 @@ def lineage_of(canon: Canon, person: EntityRecord, *, upward: bool, depth: int) 
     found: dict[int, Relative] = {}
     for allowed in range(len(KINDS)):
         found = _generations(person, bonds, KINDS[: allowed + 1], depth) | found
-    lifespans = fetch_lifespans(canon, found)
+    lifespans = fetch_lifespans(canon, set(found))
 
     def reading_order(relative: Relative) -> tuple[object, ...]:
         born = position(lifespans.of(relative.person).birth)

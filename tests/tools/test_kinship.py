@@ -31,6 +31,8 @@ def clan():
         fact("dad", "SPOUSE_OF", "first", 180, 190),
         fact("dad", "SPOUSE_OF", "mum", 195, 205),
         fact("dad", "SPOUSE_OF", "second", 210),
+        fact("ex", "SPOUSE_OF", "second", 190, "190 or later", role="divorced"),
+        life("ex", 170, 230),
         fact("wife", "SPOUSE_OF", "me"),
         fact("aunt", "SPOUSE_OF", "uncle"),
         fact("brother", "SPOUSE_OF", "bride"),
@@ -71,6 +73,8 @@ NAMES = [
     ("lone", "mum", "brother"),
     ("lone", "me", "uncle"),
     ("far", "me", "first cousin"),
+    ("inlaw", "gran", "grandson's wife's parent"),
+    ("ex", "second", "former spouse"),
     ("inlaw", "dad", "son's wife's parent"),
 ]
 

@@ -90,3 +90,12 @@ def test_queries_do_not_grow_with_the_result(entity):
         )
 
     assert queries(2) == queries(100)
+
+
+def test_a_death_that_ends_a_marriage_is_part_of_the_other_life():
+    world = Sketch(life("ann", 200, 260), life("bob", 190, 240), fact("bob", "SPOUSE_OF", "ann", 220))
+    assert told(world("timeline", entity="ann", start=230)) == [
+        ("240", "died", "bob"),
+        ("260", "died", "ann"),
+    ]
+    assert told(world("timeline", entity="bob", start=230)) == [("240", "died", "bob")]

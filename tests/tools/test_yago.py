@@ -24,19 +24,16 @@ def period(text):
 def oracle(windows, at):
     """A bound counts in full if the question takes all of it in; else it falls at some unknown moment."""
     low, high = period(at)
-    possible, sure = False, []
+    verdicts = {"no"}
     for start, end in windows:
         (first, begun), (ending, last) = period(start) or [(-FAR,)] * 2, period(end) or [(FAR,)] * 2
         if first <= min(last, high) and low <= last:
-            possible = True
             # What ended by some day had begun by then, and the same the other way.
-            first, begun = (ending, last) if begun > last and first <= ending else (first, begun)
-            ending, last = (first, begun) if ending < first and begun <= last else (ending, last)
-            if (begun <= high and low <= first or begun < low) and (
-                low <= ending and last <= high or high < ending
-            ):
-                sure.append(True)
-    return "true" if sure else "maybe" if possible else "no"
+            begun, ending = min(begun, last), max(ending, first)
+            has_begun = begun < low or low <= first <= begun <= high
+            has_lasted = high < ending or low <= ending <= last <= high
+            verdicts.add("true" if has_begun and has_lasted else "maybe")
+    return min(verdicts, key=["true", "maybe", "no"].index)
 
 
 def around(text):

@@ -16,6 +16,7 @@ class ConnectionResult(WorldResult, Stopped):
     reason: str
     path: list[EntityOut]
     facts: list[FactOut]
+    dated: bool
     periods: list[PeriodOut]
     by_mention: bool
 
@@ -33,6 +34,7 @@ def find_connection(canon: Canon, a: Name, b: Name, at_time: When | None = None)
         "reason": _reason(connection, f"in {canon.show(at)}" if at else "at one time"),
         "path": [entity_out(entity) for entity in connection.entities],
         "facts": [fact_out(canon, claim) for claim in connection.claims],
+        "dated": any(claim.window.dated for claim in connection.claims),
         "periods": [
             {"valid_from": x, "valid_until": y} for x, y in connection.extent.periods(canon.calendar)
         ],

@@ -104,7 +104,8 @@ def kinship(canon: Canon, a: Name, b: Name, limit: Limit = 5, cursor: Cursor = N
     so_far, next_cursor = Page(0, page.stop).take(ties)
     if so_far:
         name = so_far[0].name
-        reason = f"{first.name} is {second.name}'s {name}."
+        names = list(dict.fromkeys(each.name for each in so_far))[:3]
+        reason = f"{first.name} is {second.name}'s {', and also '.join(names)}."
     elif first == second:
         name, reason = "self", f"Both are {first.name}."
     else:

@@ -53,7 +53,7 @@ def succession(
     on_page = {tenure.claim.fact.id for tenure in shown}
     note = None if shown or cursor else "No holder is recorded, which does not mean that there was none."
     if found.is_also_property:
-        note = "Those who bear this title with no dates are left out: use list_entities with where {title}."
+        note = "Some bear this title with no dates: list_entities finds them by the property title."
     return {
         "world_id": canon.world.id,
         "seat": found.name,
@@ -86,6 +86,6 @@ def _holder_out(canon: Canon, line: Succession, tenure: Tenure) -> HolderOut:
     fact = fact_out(canon, tenure.claim)
     out: HolderOut = {**entity_out(tenure.holder), "fact": fact}
     periods = line.extent(tenure).periods(canon.calendar)
-    if periods != [(fact["valid_from"], fact["valid_until"])]:
+    if tenure.claim.window.dated and periods != [(fact["valid_from"], fact["valid_until"])]:
         out["held"] = [{"valid_from": start, "valid_until": end} for start, end in periods]
     return out

@@ -29,7 +29,7 @@ def entities_present(
     container: Name,
     at_time: When = "current",
     type: Text | None = None,
-    limit: Limit = 20,
+    limit: Limit = 15,
     cursor: Cursor = None,
 ) -> PresenceResult:
     """Who and what was in a place or faction at one time, sub-places and sub-factions included."""
