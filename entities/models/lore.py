@@ -119,6 +119,8 @@ class Attribute(Said):
         TAG = "tag"
         SUMMARY = "summary"
         PROPERTY = "property"
+        # Known to links only.
+        FILE_NAME = "file_name"
         # Only an edit says this outright; a source says it by the visibility of the name.
         VISIBILITY = "visibility"
 
@@ -220,12 +222,18 @@ class LoreEvent(models.Model):
     via = models.CharField(max_length=32)
     action = models.CharField(max_length=64)
     counts = models.JSONField(default=dict)
+    # The pks of the entities that it changed, where those are few.
+    touched = models.JSONField(default=list)
+    undoes = models.IntegerField(null=True)
     before = models.JSONField(default=dict)
     after = models.JSONField(default=dict)
 
     class Meta:
         db_table = "lore_event"
         constraints = [models.UniqueConstraint(fields=["world", "revision"], name="lore_event_revision")]
+        indexes = [
+            models.Index(fields=["world", "revision"], name="lore_event_undo", condition=Q(undoes__isnull=False))
+        ]
 
     def __str__(self) -> str:
         return f"revision {self.revision}: {self.action}"

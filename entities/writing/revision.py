@@ -30,6 +30,7 @@ from entities.writing.statements import Statement
 revision_written = Signal()
 
 _FACE_KINDS = (Attribute.Kind.NAME.value, Attribute.Kind.TYPE.value)
+_FEW_ENTITIES = 400
 _MANY_ROWS = 5_000
 
 
@@ -47,6 +48,7 @@ class Revision:
         # What an edit took away and put in, for the change log and for undo.
         self.before: dict[str, Any] = {}
         self.after: dict[str, Any] = {}
+        self.undoes: int | None = None
         # What those who take part in the write leave for its caller, such as `violations`.
         self.notes: dict[str, Any] = {}
         self._entity_pks: dict[str, int] = {}
@@ -192,6 +194,8 @@ class Revision:
             via=self.caller.via,
             action=self.action,
             counts=self.ledger.counts,
+            touched=sorted(self.ledger.touched) if len(self.ledger.touched) <= _FEW_ENTITIES else [],
+            undoes=self.undoes,
             before=self.settings_before | self.before,
             after={key: getattr(setting, key) for key in self.settings_before} | self.after,
         )
