@@ -105,7 +105,7 @@ def _of_entity(canon: Canon, entity: EntityRecord) -> Iterator[Moment]:
 def _cut_short(claim: Claim, entity: EntityRecord, lifespans: Lifespans) -> Iterator[Moment]:
     """The other party's death, where that is what ended a fact with no written end."""
     other = claim.fact.object if claim.fact.subject == entity else claim.fact.subject
-    if other and other != entity:
+    if other and other != entity and lifespans.of(other).lives:
         endings = [stretch.end.date for stretch in claim.extent.stretches]
         for moment in _of_life(other, lifespans.of(other)):
             if moment.kind in _LAST_KINDS and moment.date in endings:
@@ -157,6 +157,8 @@ def _event(happening: Happening) -> Moment | None:
 def _in(moment: Moment, span: Window) -> Verdict:
     if not moment.date.readable:
         return Verdict.MAYBE
+    if not span.dated:
+        return Verdict.YES
     return falls_in(Extent.of(Window(moment.date, moment.until or moment.date)), span)
 
 
