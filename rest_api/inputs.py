@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from io import BytesIO
 from typing import Any, NoReturn, TypeVar
 
 from django.conf import settings
@@ -11,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from entities.errors import Invalid, TooLarge, did_you_mean, quoted
 from rest_api.errors import UnsupportedType
 
-MEGABYTE = 1024 * 1024
+_MEGABYTE = 1024 * 1024
 
 
 class Input(BaseModel):
@@ -45,26 +46,15 @@ def single_values(parameters: QueryDict) -> dict[str, str]:
     return {name: str(value) for name, value in parameters.items() if value}
 
 
-def check_size(size: int, setting: str) -> None:
-    megabytes = getattr(settings, setting)
-    if size > megabytes * MEGABYTE:
-        raise TooLarge(f"body: this may be {megabytes} MB at most ({setting}). Nothing was changed.")
-
-
-def declared_size(request: HttpRequest) -> int:
-    length = request.headers.get("content-length", "")
-    return int(length) if length.isascii() and length.isdigit() and len(length) < 20 else 0
-
-
 def raw_body(request: HttpRequest, setting: str) -> bytes:
     """The body, within the megabytes that `setting` allows. A chunked one declares no size."""
-    check_size(declared_size(request), setting)
-    chunks, size = [], 0
-    while chunk := request.read(MEGABYTE):
-        size += len(chunk)
-        check_size(size, setting)
-        chunks.append(chunk)
-    return b"".join(chunks)
+    megabytes = getattr(settings, setting)
+    body = BytesIO()
+    while chunk := request.read(_MEGABYTE):
+        body.write(chunk)
+        if body.tell() > megabytes * _MEGABYTE:
+            raise TooLarge(f"body: this may be {megabytes} MB at most ({setting}). Nothing was changed.")
+    return body.getvalue()
 
 
 def json_body(request: HttpRequest) -> dict[str, Any]:

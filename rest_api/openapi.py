@@ -4,7 +4,7 @@ import inspect
 import threading
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple, cast, get_type_hints
 
 from django.urls import URLPattern, path
 from drf_spectacular.generators import SchemaGenerator
@@ -66,7 +66,7 @@ class EntrySchema(AutoSchema):
 
     @property
     def entry(self) -> Entry:
-        entry: Entry = self.view.entries[self.method]
+        entry: Entry = cast(Any, self.view).entries[self.method]
         return entry
 
     def get_operation_id(self) -> str:
@@ -78,7 +78,7 @@ class EntrySchema(AutoSchema):
     def get_summary(self) -> str:
         return self.entry.text.partition("\n")[0]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self.entry.text.partition("\n")[2].strip()
 
     def get_auth(self) -> list[Any]:
@@ -186,7 +186,7 @@ def _patterns(tools: tuple[Tool, ...]) -> Iterator[URLPattern]:
 @lru_cache(maxsize=1)
 def _generate(tools: tuple[Tool, ...]) -> Schema:
     # Set here, so that commands which serve no HTTP need not load any of this.
-    with _generating, patched_settings(_SETTINGS):  # type: ignore[no-untyped-call]
+    with _generating, patched_settings(_SETTINGS):
         generator = SchemaGenerator(patterns=list(_patterns(tools)))  # type: ignore[no-untyped-call]
         schema: Schema = generator.get_schema(public=True)  # type: ignore[no-untyped-call]
     return schema

@@ -51,7 +51,7 @@ class ApiView(APIView):
     # Roles are checked where the work is done, alike for every way in.
     permission_classes = ()
     renderer_classes = (JSONRenderer,)
-    content_negotiation_class = AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJson
 
     @property
     def default_response_headers(self) -> dict[str, str]:
@@ -66,7 +66,7 @@ class ApiView(APIView):
             f"This route does not take {quoted(request.method or '')}. It takes {allowed}."
         )
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         return Response(status=204)
 
 

@@ -31,8 +31,8 @@ class UploadedFile:
         self.location = UPLOADED + name
         # What a new world is called.
         self.name = world_id
-        # At the top of a tree, such a name would mean its configuration.
-        self._path = f"upload/{name}" if name.lower() in CONFIG_NAMES else name
+        # Such a name would mean a vault's configuration.
+        self._path = f"uploaded-{name}" if name.lower() in CONFIG_NAMES else name
         self._content = content
 
     def config(self) -> None:

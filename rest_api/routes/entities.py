@@ -42,7 +42,7 @@ def _items(canon: Canon, entities: Sequence[EntityRecord], at: Date | None) -> l
     for entity in entities:
         profile, lifespan = profiles[entity.pk], lifespans.of(entity)
         item: EntityItem = {
-            **entity_out(entity),
+            **entity_out(entity),  # type: ignore[typeddict-item]
             "stub": entity.stub,
             "summary": profile.summary,
             "aliases": profile.aliases,

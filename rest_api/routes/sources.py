@@ -48,5 +48,7 @@ def read_source(canon: Canon, id: str) -> SourceDetail:
     Players do not get its `text`. What it says is at `facts?source=PATH`.
     """
     source = sources.find_source(canon, id)
-    text = sources.text_of(canon, source)
-    return {**_item(source)} if text is None else {**_item(source), "text": text}
+    detail = SourceDetail(id=source.id, path=source.path, kind=source.kind)
+    if (text := sources.text_of(canon, source)) is not None:
+        detail["text"] = text
+    return detail

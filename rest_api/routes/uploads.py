@@ -1,8 +1,9 @@
 """Uploads."""
 
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from email.message import Message
+from io import BytesIO
 from typing import Annotated, NamedTuple
 
 from django.http import HttpRequest
@@ -15,7 +16,7 @@ from entities.jobs import wait_for
 from entities.models import Job
 from mcp_api.arguments import Text
 from rest_api.errors import UnsupportedType
-from rest_api.inputs import MEGABYTE, check_size, declared_size, raw_body, single_values
+from rest_api.inputs import raw_body
 from rest_api.operations import DryRun, Reply, operation
 from rest_api.routes.jobs import JobDetail, job_out
 from rest_api.upload_names import SUFFIX_BY_TYPE, upload_name
@@ -97,16 +98,17 @@ def _body(request: HttpRequest) -> _Received:
 
 
 def _form_file(request: HttpRequest) -> _Received:
-    # The form's own lines are allowed for here; the file is then measured exactly.
-    check_size(declared_size(request) - MEGABYTE, _LIMIT)
-    files = [file for _, several in request.FILES.lists() for file in several]
-    if fields := single_values(request.POST):
-        field = next(iter(fields))[:100]
-        raise Invalid(f"{field}: a form holds only the file (`curl -F file=@FILE`). Put the rest in the URL.")
-    if len(files) != 1:
-        raise Invalid(f"file: the form holds {len(files)} files. Send one, or several in a zip.")
-    check_size(files[0].size or 0, _LIMIT)
-    return _Received(files[0].read(), files[0].name, files[0].content_type or "")
+    body = raw_body(request, _LIMIT)
+    # Django takes a form with no declared size for an empty one, and a chunked request declares none.
+    fields, by_field = request.parse_file_upload(request.META | {"CONTENT_LENGTH": len(body)}, BytesIO(body))
+    with ExitStack() as closing:
+        files = [closing.enter_context(file) for _, several in by_field.lists() for file in several]
+        if fields:
+            advice = "a form holds only the file, as with `curl -F file=@FILE`. Put the rest in the URL."
+            raise Invalid(f"{next(iter(fields))[:100]}: {advice}")
+        if len(files) != 1:
+            raise Invalid(f"file: the form holds {len(files)} files. Send one, or several in a zip.")
+        return _Received(files[0].read(), files[0].name, files[0].content_type or "")
 
 
 def _waited_for(job: Job) -> Job:
