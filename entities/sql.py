@@ -25,16 +25,18 @@ def execute_many(sql: str, param_rows: Sequence[Sequence[Any]]) -> None:
             cursor.executemany(sql, param_rows)
 
 
-def insert(table: str, columns: Sequence[str], values: Sequence[Sequence[Any]]) -> None:
+def insert(
+    table: str, columns: Sequence[str], values: Sequence[Sequence[Any]], database: Any = connection
+) -> None:
     names = ", ".join(f'"{column}"' for column in columns)
-    if connection.vendor != "postgresql":
-        execute_many(f"INSERT INTO {table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})", values)
-    elif values:
-        with (
-            connection.cursor() as cursor,
-            connection.wrap_database_errors,
-            cursor.cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy,
-        ):
+    if not values:
+        return
+    with database.cursor() as cursor:
+        if database.vendor != "postgresql":
+            marks = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", values)
+            return
+        with database.wrap_database_errors, cursor.cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy:
             for row in values:
                 copy.write_row(row)
 

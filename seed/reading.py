@@ -18,11 +18,12 @@ class Ref(NamedTuple):
     """How a file points at an entity.
 
     `name` is a plain name or alias, `link` is an Obsidian link's target (a path or file name, without
-    `.md`), and `local` is the key of a draft in the same file.
+    `.md`), and `local` is the key of a draft in the same file. `stub` is the name of an entity that no file
+    describes, with its id as the label.
     """
 
     target: str
-    kind: Literal["name", "link", "local"] = "name"
+    kind: Literal["name", "link", "local", "stub"] = "name"
     label: str = ""
 
 
@@ -62,6 +63,8 @@ class EntityDraft:
     # At most one for each visibility.
     summaries: list[Stated] = field(default_factory=list)
     passages: list[PassageDraft] = field(default_factory=list)
+    # What links call a note whose file could not take the entity's own name.
+    file_name: str = ""
 
 
 @dataclass(slots=True)
@@ -98,6 +101,8 @@ class Reading:
     entities: list[EntityDraft] = field(default_factory=list)
     facts: list[FactDraft] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    # Whether the reader guessed nothing, so that even its inferred facts are the file's own words.
+    exact: bool = False
     # Settings as under `calendar` in lore.yaml, from a file that holds a calendar.
     calendar: dict[str, Any] | None = None
 

@@ -6,9 +6,11 @@ from entities.audience import GM, PUBLIC
 from entities.naming import field_key, fold
 from seed.codex.body import Body
 from seed.codex.cues import CONFIDENCE, CueReader
+from seed.codex.exact import take_exact
 from seed.codex.fields import Field
 from seed.codex.frontmatter import Frontmatter, split_frontmatter
 from seed.codex.lines import Scanner
+from seed.codex.literals import Literals
 from seed.codex.statements import Statements
 from seed.codex.summaries import shortened, summary_of
 from seed.codex.values import Named
@@ -26,9 +28,20 @@ def read_note(path: str, text: str, config: VaultConfig) -> Reading:
     if name.endswith(".excalidraw") or any(field.key in _DRAWING_AND_BOARD_KEYS for field in front.fields):
         return Reading()
     draft = EntityDraft("", name)
+    if (exact := take_exact(front, path)) is None:
+        return _read(draft, front, path, config, guess=True)
+    literals = Literals(text)
+    exact.introduce(draft)
+    reading = _read(draft, front._replace(body=literals.hide(front.body)), path, config, guess=False)
+    literals.reveal(reading)
+    exact.complete(reading)
+    return reading
+
+
+def _read(draft: EntityDraft, front: Frontmatter, path: str, config: VaultConfig, *, guess: bool) -> Reading:
     reading = Reading([draft], [], front.problems)
     scanner = Scanner()
-    body = Body(scanner.scan(front.body, front.body_line), name, config)
+    body = Body(scanner.scan(front.body, front.body_line), draft.name, config)
     if line := scanner.unclosed_comment:
         message = "this comment is never closed, so the rest of the note is hidden from players; close it"
         reading.problems.append(Problem(path, line, "warning", "Unclosed comment", message))
@@ -45,7 +58,7 @@ def read_note(path: str, text: str, config: VaultConfig) -> Reading:
     draft.tags = tags
     draft.passages = body.passages
     _summarise(draft, body)
-    _read_links(body, statements)
+    _read_links(body, statements, guess)
     return reading
 
 
@@ -107,12 +120,12 @@ def _summarise(draft: EntityDraft, body: Body) -> None:
         draft.summaries.append(summary)
 
 
-def _read_links(body: Body, statements: Statements) -> None:
+def _read_links(body: Body, statements: Statements, guess: bool) -> None:
     linked = [lines for lines in body.paragraphs if any("[[" in line.text for line in lines)]
     lines = [line for paragraph in linked for line in paragraph]
     for line in sorted(lines + body.fragments) if body.fragments else lines:
         statements.mention(line.text, line.number, line.visibility)
-    if not linked:
+    if not (linked and guess):
         return
     reader = CueReader(statements.draft, statements.config)
     if not (cues := [cue for paragraph in linked for cue in reader.cues(paragraph)]):

@@ -59,6 +59,8 @@ class Incoming:
     kind: str = Source.Kind.FILE.value
     # Entity ids by draft key.
     identities: dict[str, str] = field(default_factory=dict)
+    # For a file that an undo brings back: the ids that it had.
+    earlier_identities: dict[str, str] | None = None
     wants: set[str] = field(default_factory=set)
 
     def parse(self) -> bool:
@@ -104,7 +106,7 @@ class Incoming:
 
 def names_of(draft: EntityDraft) -> list[str]:
     names = [draft.name, *(alias.value for alias in draft.aliases), *([draft.id] if draft.id else [])]
-    return [fold(name) for name in names]
+    return [fold(name) for name in (*names, draft.file_name) if name]
 
 
 def digest_of(data: bytes) -> str:

@@ -1,0 +1,60 @@
+"""What a reading says, as values that can be compared, whatever lines and spellings said it."""
+
+from typing import Any
+
+from entities.audience import GM, PUBLIC, Visibility
+from entities.ontology import MENTIONS
+from seed.reading import FactDraft, Reading, Ref, Stated
+
+# Its first part is its kind.
+Claim = tuple[Any, ...]
+
+
+class Claims:
+    """Compares readings of one note. In a secret note all is secret, however it is marked."""
+
+    def __init__(self, note_name: str, *, secret: bool) -> None:
+        self._own_link = Ref(note_name, "link")
+        self._secret = secret
+
+    def of(self, reading: Reading) -> set[Claim]:
+        found: set[Claim] = set()
+        for draft in reading.entities:
+            found |= {
+                ("name", draft.name),
+                ("id", draft.id),
+                ("type", draft.type),
+                ("seen", draft.visibility),
+            }
+            for kind in ("aliases", "tags", "summaries", "properties"):
+                found.update(self.stated(kind, stated) for stated in getattr(draft, kind))
+            found.update(
+                ("passages", at, passage.text, passage.heading, self._shown(passage.visibility))
+                for at, passage in enumerate(draft.passages)
+            )
+        facts = set(map(self.fact, reading.facts))
+        # Sync drops a note's mention of itself, and a secret one that is also made in public.
+        return found | {
+            claim
+            for claim in facts
+            if claim[0] != MENTIONS
+            or (claim[1] != claim[2] and (claim[-1] == PUBLIC or (*claim[:-1], PUBLIC) not in facts))
+        }
+
+    def stated(self, kind: str, stated: Stated) -> Claim:
+        return (kind, stated.value, stated.key, stated.listed, self._shown(stated.visibility))
+
+    def fact(self, fact: FactDraft) -> Claim:
+        return (
+            *(fact.relation, self._end(fact.subject), fact.object and self._end(fact.object), fact.value),
+            *(fact.valid_from or None, fact.valid_until or None, frozenset(fact.qualifiers.items())),
+            *(fact.confidence, fact.inferred, self._shown(fact.visibility)),
+        )
+
+    def _end(self, ref: Ref) -> Ref:
+        if ref.kind == "local":
+            return self._own_link
+        return ref._replace(label="") if ref.kind == "link" else ref
+
+    def _shown(self, visibility: Visibility) -> Visibility:
+        return GM if self._secret else visibility

@@ -1,0 +1,88 @@
+"""All that one audience can see of a world, read from the store at one moment."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from entities import sql
+from entities.audience import Audience, Visibility
+from entities.canon import Canon, open_canon
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.graph.sql_backend import SqlGraph
+from entities.graph.visible import visible
+from entities.models import Setting
+from entities.sql import Where
+from entities.worlds import World, find_world
+from seed.reading import PassageDraft
+
+
+class AttributeRecord(NamedTuple):
+    kind: str
+    key: str
+    value: str
+    listed: bool
+    visibility: Visibility
+    priority: int
+    source: str
+
+
+class Contents(NamedTuple):
+    world: World
+    calendar: dict[str, Any]
+    for_players: bool
+    entities: list[EntityRecord]
+    facts: list[FactRecord]
+    # By entity pk: the source with the last word first, then in the order written.
+    attributes: defaultdict[int, list[AttributeRecord]]
+    passages: defaultdict[int, list[PassageDraft]]
+    # Secret ones too. They only tell a calendar that was inferred from one that was given.
+    all_dates: set[str]
+
+
+def read_contents(world_id: str | None, audience: Audience) -> Contents:
+    with sql.snapshot():
+        # Only the record's own tables are covered by the snapshot.
+        canon = open_canon(find_world(world_id), audience, graph=SqlGraph())
+        return Contents(
+            canon.world,
+            Setting.objects.get(pk=canon.world.pk).calendar,
+            canon.scope.public_only,
+            canon.graph.entities(canon.scope),
+            canon.facts(Selection()),
+            _attributes(canon),
+            _passages(canon),
+            _all_dates(canon),
+        )
+
+
+def _in_canon(canon: Canon) -> Where:
+    return visible(canon.scope, "t", Where("s.id = t.source_id").add("t.world_id = %s", canon.world.pk))
+
+
+def _attributes(canon: Canon) -> defaultdict[int, list[AttributeRecord]]:
+    found = sql.select(
+        """SELECT t.entity_id, t.kind, t.key, t.value, t.listed, t.visibility, t.priority, s.path,
+        t.line, t.id FROM attribute t CROSS JOIN source s""",
+        _in_canon(canon),
+    )
+    by_entity = defaultdict(list)
+    for row in sorted(found, key=lambda row: (-row[6], *row[7:])):
+        by_entity[row[0]].append(AttributeRecord(*row[1:8]))
+    return by_entity
+
+
+def _passages(canon: Canon) -> defaultdict[int, list[PassageDraft]]:
+    found = sql.select(
+        """SELECT t.entity_id, s.path, t.line, t.id, t.text, t.heading, t.visibility
+        FROM passage t CROSS JOIN source s""",
+        _in_canon(canon),
+    )
+    by_entity = defaultdict(list)
+    for pk, _, line, _, text, heading, visibility in sorted(found):
+        by_entity[pk].append(PassageDraft(text, line, heading, visibility))
+    return by_entity
+
+
+def _all_dates(canon: Canon) -> set[str]:
+    where = visible(canon.scope._replace(public_only=False), "f").add("f.world_id = %s", canon.world.pk)
+    found = sql.select("SELECT DISTINCT f.valid_from, f.valid_until FROM fact f", where)
+    return {date for window in found for date in window if date}

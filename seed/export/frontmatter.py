@@ -1,0 +1,174 @@
+"""Chooses a note's fields. The note reader is asked about each, so that none says more or less than canon."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from entities.audience import GM
+from entities.naming import field_key
+from entities.ontology import EXISTS, MENTIONS
+from seed.codex import Field, apply_fields
+from seed.codex.exact import EXACT_KEY
+from seed.codex.note import name_of
+from seed.export import spellings
+from seed.export.claims import Claim, Claims
+from seed.export.planning import SELF, PlannedNote
+from seed.export.spellings import RECORDS, Fields
+from seed.export.yaml_writing import yaml_text
+from seed.reading import EntityDraft, FactDraft, Reading, Stated
+from seed.vault_config import VaultConfig
+from seed.yaml_text import Node
+
+# YAML allows a key 1,024 characters, and one character may be written as ten.
+_MAX_KEY_LENGTH = 100
+_FIRST_KEYS = ("id", "type", "entity_type", "secret", "aliases", "tags", "summary")
+
+
+class FrontmatterWriter:
+    """Without `readable`, all that can be is said under `lore_exact`."""
+
+    def __init__(self, note: PlannedNote, config: VaultConfig, *, readable: bool) -> None:
+        self._path, self._name = note.path, name_of(note.path)
+        self._config = config
+        self._readable = readable
+        self._draft = draft = note.reading.entities[0]
+        self._hide = draft.visibility != GM
+        self.claims = Claims(self._name, secret=not self._hide)
+        self.wanted = self.claims.of(note.reading)
+        self._mentions = [fact for fact in note.reading.facts if fact.relation == MENTIONS]
+        self._has_mentions = False
+        self._fields: Fields = {"id": draft.id} | ({} if self._hide else {"secret": True})
+        self._exact: Fields = {} if draft.name == self._name else {"name": draft.name}
+        self._taken = {field_key(key) for key in ("id", "secret", EXACT_KEY, RECORDS)}
+        self._lists: defaultdict[str, list[Any]] = defaultdict(list)
+
+        self._add_lifespans([f for f in note.reading.facts if (f.relation, f.subject) == (EXISTS, SELF)])
+        self._add_names("aliases", draft.aliases)
+        self._add_names("tags", draft.tags)
+        self._add_properties()
+        if not any(self._offer({key: draft.type}, []) for key in ("type", "entity_type")):
+            self._exact["type"] = draft.type
+        for fact in note.reading.facts:
+            if fact.relation != MENTIONS and (fact.relation, fact.subject) != (EXISTS, SELF):
+                self._add_fact(fact)
+
+    def text(self) -> str:
+        fields = {key: self._fields[key] for key in _FIRST_KEYS if key in self._fields} | self._fields
+        lists = {
+            key: items if items[1:] else items[0] for key, items in self._lists.items() if key != RECORDS
+        }
+        records = {RECORDS: self._lists[RECORDS]} if RECORDS in self._lists else {}
+        return f"---\n{yaml_text(fields | lists | records | {EXACT_KEY: self._exact or True})}---\n"
+
+    def mend(self, read: set[Claim]) -> bool:
+        """Put right the first thing that only the whole note, as it was `read`, shows to be wrong."""
+        wrong = {claim[0] for claim in read ^ self.wanted}
+        if "type" in wrong and "type" not in self._exact:
+            self._exact["type"] = self._draft.type
+        elif "summaries" in wrong and "summaries" not in self._exact:
+            self._add_summaries()
+        elif MENTIONS in wrong and not self._has_mentions:
+            self._has_mentions = True
+            self._add_mentions(read)
+        else:
+            return False
+        return True
+
+    def _reads_right(self, fields: Fields, needed: Iterable[Claim]) -> bool:
+        """Whether these fields say all that is `needed`, and nothing that canon does not."""
+        if not self._readable or any(len(k) > _MAX_KEY_LENGTH or field_key(k) in self._taken for k in fields):
+            return False
+        return self._says(fields, needed)
+
+    def _says(self, fields: Fields, needed: Iterable[Claim]) -> bool:
+        given = self._draft
+        draft = EntityDraft("", given.name, given.type, given.id, visibility=given.visibility)
+        reading = Reading([draft])
+        apply_fields(
+            draft, [Field(k, _node(v)) for k, v in fields.items()], self._path, self._config, reading
+        )
+        said = self.claims.of(reading)
+        # Mentions depend on the prose too, so they are settled last.
+        extra = (claim for claim in said if claim not in self.wanted and claim[0] != MENTIONS)
+        return not reading.problems and said.issuperset(needed) and not any(extra)
+
+    def _offer(self, fields: Fields, needed: Collection[Claim]) -> bool:
+        if taken := self._reads_right(fields, needed):
+            self._fields |= fields
+            self._taken.update(map(field_key, fields))
+        return taken
+
+    def _add_exactly(self, kind: str, values: Iterable[Stated]) -> None:
+        for stated in values:
+            self._exact.setdefault(kind, []).append(spellings.exact_stated(stated, hide=self._hide))
+
+    def _add_lifespans(self, spans: list[FactDraft]) -> None:
+        needed = [self.claims.fact(span) for span in spans]
+        ways = spellings.lifespan_spellings(spans, self._draft.type) if spans else ()
+        if not any(self._offer(fields, needed) for fields in ways):
+            for span in spans:
+                self._add_fact_exactly(span)
+
+    def _add_names(self, kind: str, names: list[Stated]) -> None:
+        plain = []
+        for name in names:
+            if self._reads_right({kind: [name.value]}, [self.claims.stated(kind, name)]):
+                plain.append(name)
+            else:
+                self._add_exactly(kind, [name])
+        if plain and not self._offer({kind: [name.value for name in plain]}, []):
+            self._add_exactly(kind, plain)
+
+    def _add_properties(self) -> None:
+        by_key = defaultdict(list)
+        for stated in self._draft.properties:
+            by_key[field_key(stated.key)].append(stated)
+        for values in by_key.values():
+            needed = [self.claims.stated("properties", stated) for stated in values]
+            ways = spellings.property_spellings(values, hide=self._hide)
+            if not any(self._offer(fields, needed) for fields in ways):
+                self._add_exactly("properties", values)
+
+    def _add_summaries(self) -> None:
+        summaries = self._draft.summaries
+        needed = [self.claims.stated("summaries", stated) for stated in summaries]
+        if len(summaries) != 1 or not self._offer({"summary": summaries[0].value}, needed):
+            self._exact["summaries"] = []
+            self._add_exactly("summaries", summaries)
+
+    def _add_mentions(self, read: set[Claim]) -> None:
+        unwanted = {claim[2].target for claim in read - self.wanted if claim[0] == MENTIONS}
+        if unwanted:
+            self._exact["unmentioned"] = [f"[[{target}]]" for target in sorted(unwanted)]
+        for fact in self._mentions:
+            if fact.object and (fact.object.target or self._name) in unwanted:
+                self._add_fact_exactly(fact)
+            elif (claim := self.claims.fact(fact)) in self.wanted and claim not in read:
+                self._add_fact(fact)
+
+    def _add_fact(self, fact: FactDraft) -> None:
+        needed = [self.claims.fact(fact)]
+        ways = (
+            spellings.fact_spellings(fact, self._config.ontology, hide=self._hide) if self._readable else ()
+        )
+        for key, item in ways:
+            if (
+                self._says({key: [item]}, needed)
+                if key == RECORDS
+                else self._reads_right({key: [item]}, needed)
+            ):
+                self._lists[key].append(item)
+                return
+        self._add_fact_exactly(fact)
+
+    def _add_fact_exactly(self, fact: FactDraft) -> None:
+        self._exact.setdefault("facts", []).append(spellings.exact_fact(fact, self._name, hide=self._hide))
+
+
+def _node(value: Any) -> Node:
+    """What the YAML loader will make of `value`."""
+    if isinstance(value, list):
+        return Node([_node(item) for item in value])
+    if isinstance(value, dict):
+        return Node({key: _node(item) for key, item in value.items()})
+    return Node(value if isinstance(value, str) else str(value).lower())

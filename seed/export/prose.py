@@ -1,0 +1,58 @@
+"""Writes passages as Markdown that shows their text, and that nothing takes for markup or code."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from entities.audience import PUBLIC
+from entities.links import LINK
+from seed.reading import PassageDraft
+
+# What to write as character references, from the least that is safe to the most that may be needed.
+ESCAPES = (
+    re.compile(
+        r"[<`\x00-\x08\x0b-\x1f\x7f-\x9f]|(?<=%)%|(?<=:):|(?<=\{)\{|(?<=~)~|&(?=#?\w{1,32};)|(?<!\S)#"
+        r"|\[(?=!)|\](?=[(:])"
+    ),
+    re.compile(r"[^\w\n ,.'’()]|_|\n(?=\n)|(?m:^ | $)"),
+    re.compile(r"\b\w|[^A-Za-z0-9 ]|\A | \Z| (?= )"),
+)
+# Templater runs `<%+` even where it only appears on the rendered page, unless an element parts it.
+_DYNAMIC_COMMAND = re.compile(r"(?<=&#60;)(?=%|&#37;)")
+
+
+def prose_text(passages: Sequence[PassageDraft], escapes: Sequence[re.Pattern[str]], *, hide: bool) -> str:
+    """`escapes` has one for each passage. Without `hide` the note itself is secret, and needs no callouts."""
+    blocks = []
+    for heading, under_it in groupby(zip(passages, escapes, strict=True), lambda entry: entry[0].heading):
+        section = list(under_it)
+        strictest = max((escape for _, escape in section), key=ESCAPES.index)
+        title = ["## " + _escaped(heading, strictest).replace("\n", "&#10;")] if heading else []
+        # A heading with only secrets under it is one of them.
+        if not hide or any(passage.visibility == PUBLIC for passage, _ in section):
+            blocks += title
+            title = []
+        for secret, run in groupby(section, lambda entry: hide and entry[0].visibility != PUBLIC):
+            paragraphs = [_escaped(passage.text, escape) for passage, escape in run]
+            blocks += [_callout(title + paragraphs)] if secret else paragraphs
+    return "".join(f"\n{block}\n" for block in blocks)
+
+
+def _callout(paragraphs: list[str]) -> str:
+    lines = ["[!gm]", *"\n\n".join(paragraphs).split("\n")]
+    return "\n".join(f"> {line}" if line else ">" for line in lines)
+
+
+def _escaped(text: str, escape: re.Pattern[str]) -> str:
+    def literal(piece: str) -> str:
+        return _DYNAMIC_COMMAND.sub("<wbr>", escape.sub(lambda found: f"&#{ord(found[0])};", piece))
+
+    pieces, at = [], 0
+    for link in LINK.finditer(text):
+        pieces += [
+            literal(text[at : link.start()]),
+            f"[[{link[1]}|{literal(link[2])}]]" if link[2] else link[0],
+        ]
+        at = link.end()
+    # Before a link, `!` would make an embed.
+    return ("".join(pieces) + literal(text[at:])).replace("![", "&#33;[")

@@ -1,0 +1,92 @@
+"""Puts the exported vault on disk, whole or not at all."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
+
+from entities.audience import Audience
+from entities.errors import Invalid
+from entities.worlds import World
+from seed.export.config_writing import config_text
+from seed.export.contents import read_contents
+from seed.export.notes import write_note
+from seed.export.planning import Planner
+from seed.formats import CONFIG_NAMES
+from seed.models import Root
+from seed.sync.outcome import Progress, no_progress
+from seed.sync.roots import parse_config
+
+
+class Exported(NamedTuple):
+    world: World
+    notes: int
+    # The paths of notes that hold something which would not read back to the letter.
+    inexact: list[str]
+
+
+def export_world(
+    folder: Path, *, audience: Audience, world: str | None = None, progress: Progress = no_progress
+) -> Exported:
+    """Write the world, as `audience` sees it, into a folder that is new or empty."""
+    folder = folder.expanduser().resolve()
+    _check_place(folder)
+    contents = read_contents(world, audience)
+    settings = config_text(contents)
+    config = parse_config(settings)
+    notes = list(Planner(contents).notes())
+    inexact = []
+    with _staged(folder) as stage:
+        _save(stage / CONFIG_NAMES[0], settings)
+        for done, note in enumerate(notes):
+            progress("Writing", done, len(notes))
+            written = write_note(note, config)
+            _save(stage / note.path, written.text)
+            if not written.exact:
+                inexact.append(note.path)
+    return Exported(contents.world, len(notes), inexact)
+
+
+def _check_place(folder: Path) -> None:
+    for location, world_id in Root.objects.values_list("location", "world__slug"):
+        root = Path(location)
+        # By identity too, since a disk may ignore letter case.
+        same = root.exists() and any(p.exists() and p.samefile(root) for p in (folder, *folder.parents))
+        if same or folder.is_relative_to(root):
+            raise Invalid(
+                f"{folder} lies in {location}, which the world {world_id} is synced from and which is "
+                "never written to. Name a folder outside it."
+            )
+    if folder.exists() and not (folder.is_dir() and next(folder.iterdir(), None) is None):
+        raise Invalid(f"{folder} is not an empty folder, so nothing was written. Name a new or empty one.")
+
+
+@contextmanager
+def _staged(folder: Path) -> Iterator[Path]:
+    """A hidden folder whose content becomes that of `folder` if all goes well."""
+    # One that exists is filled and not replaced: it may be a mount, or the shell's working folder.
+    existed = folder.exists()
+    stage = (folder if existed else folder.parent) / f".lore-export-{uuid4().hex[:8]}"
+    stage.mkdir(parents=True)
+    moved: list[Path] = []
+    try:
+        yield stage
+        if not existed:
+            stage.rename(folder)
+        for item in list(stage.iterdir()) if existed else ():
+            moved.append(item.rename(folder / item.name))
+    except BaseException:
+        for item in moved:
+            item.rename(stage / item.name)
+        raise
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _save(file: Path, text: str) -> None:
+    file.parent.mkdir(exist_ok=True)
+    # `x`, so that two names which this disk takes for one are an error and not a lost note.
+    with file.open("x", encoding="utf-8", newline="\n") as stream:
+        stream.write(text)
