@@ -101,6 +101,9 @@ def _ends(links: Collection[Link]) -> set[int]:
 def _units_of(link: Link, checker: Checker) -> Iterator[Unit]:
     if link.relation not in (EXISTS, MENTIONS):
         yield Unit.of_pair(link.subject, link.object)
+    if link.relation == "PARENT_OF":
+        # A life that ends before it starts is reported with the kin whose dates show the slip.
+        yield from (Unit(Focus.ENTITY, pk) for pk in _ends([link]))
     groups = (Focus.HOLDINGS, checker.exclusive, link.subject), (Focus.HOLDERS, checker.held, link.object)
     for focus, relations, near in groups:
         if link.relation in relations:

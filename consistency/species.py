@@ -14,8 +14,8 @@ from entities.naming import fold
 from entities.queries.resolving import entities_called
 from entities.sql import Where
 
-SPECIES_KEYS = ("species", "race")
-SPECIES_RELATIONS = ("SPECIES", "RACE")
+SPECIES_KEYS = ("species", "race", "ancestry")
+SPECIES_RELATIONS = ("SPECIES", "RACE", "ANCESTRY")
 AGE_KEYS = ("maxage", "adultat")
 _SPECIES_TYPES = ("Creature", "Culture")
 _YEARS = re.compile(r"\d{1,3}(?:,\d{3}){1,3}|\d{1,12}")

@@ -13,7 +13,6 @@ from consistency.signals import violations_changed
 from entities import sql
 from entities.sql import Where
 
-_CONTENT = ("rule_id", "label", "severity", "details", "entity_ids", "fact_ids", "unit")
 _MOST_FACTS = 50
 
 
@@ -24,11 +23,26 @@ class Difference(NamedTuple):
     resolved: list[str]
 
 
+class _Content(NamedTuple):
+    """The columns that a check decides."""
+
+    rule_id: str
+    label: str
+    severity: str
+    details: str
+    entity_ids: str
+    fact_ids: str
+    unit: str
+
+
+_CONTENT = _Content._fields
+
+
 class _Stored(NamedTuple):
     pk: int
     status: str
     accepted_by: str
-    content: tuple[str, ...]
+    content: _Content
 
 
 def store(checker: Checker, units: Collection[Unit] | None) -> Difference:
@@ -47,9 +61,11 @@ def store(checker: Checker, units: Collection[Unit] | None) -> Difference:
     if unseen := checker.found.keys() - stored.keys():
         stored |= _stored(in_world().among("key", unseen))
 
-    new, updated, opened = [], [], []
+    new, updated, opened, recast = [], [], [], []
     for key, found in sorted(checker.found.items(), key=_listing_order):
         content, old = _content(found), stored.get(key)
+        if old is None or old.content.entity_ids != content.entity_ids:
+            recast.append(key)
         if old is None:
             new.append((world.pk, key, Status.OPEN.value, now, now, "", "", *content))
             opened.append(key)
@@ -63,8 +79,8 @@ def store(checker: Checker, units: Collection[Unit] | None) -> Difference:
     failed = {(str(unit), rule_id) for unit, rule_id in checker.failures}
     gone = {
         key: old.pk
-        for key, old in sorted(stored.items(), key=lambda item: (item[1].content[2], item[1].pk))
-        if key not in checker.found and (old.content[-1], old.content[0]) not in failed
+        for key, old in sorted(stored.items(), key=lambda item: (item[1].content.severity, item[1].pk))
+        if key not in checker.found and (old.content.unit, old.content.rule_id) not in failed
     }
 
     columns = ("world_id", "key", "status", "detected_at", "changed_at", "accepted_by", "note", *_CONTENT)
@@ -79,12 +95,8 @@ def store(checker: Checker, units: Collection[Unit] | None) -> Difference:
         "UPDATE violation SET status = %s, changed_at = %s WHERE id = %s",
         [(Status.RESOLVED.value, now, pk) for pk in gone.values()],
     )
-    if new:
-        pks = sql.select(
-            "SELECT key, id FROM violation", in_world().among("key", checker.found.keys() - stored.keys())
-        )
-        involved = {(pk, party.pk) for key, pk in pks for party in checker.found[key].finding.parties}
-        sql.insert("involvement", ("violation_id", "entity_id"), sorted(involved))
+    if recast:
+        _index_entities(checker, sql.select("SELECT key, id FROM violation", in_world().among("key", recast)))
 
     where = in_units()
     sql.execute(f"DELETE FROM rule_failure WHERE {where}", where.params)
@@ -95,18 +107,27 @@ def store(checker: Checker, units: Collection[Unit] | None) -> Difference:
     return Difference(opened, list(gone))
 
 
+def _index_entities(checker: Checker, violations: list[tuple[str, int]]) -> None:
+    where = Where().among("violation_id", [pk for _, pk in violations])
+    sql.execute(f"DELETE FROM involvement WHERE {where}", where.params)
+    involved = {(pk, party.pk) for key, pk in violations for party in checker.found[key].finding.parties}
+    sql.insert("involvement", ("violation_id", "entity_id"), sorted(involved))
+
+
 def _stored(where: Where) -> dict[str, _Stored]:
     found = sql.select(f"SELECT key, id, status, accepted_by, {', '.join(_CONTENT)} FROM violation", where)
-    return {row[0]: _Stored(row[1], row[2], row[3], tuple(row[4:])) for row in found}
+    return {row[0]: _Stored(row[1], row[2], row[3], _Content(*row[4:])) for row in found}
 
 
-def _content(found: Found) -> tuple[str, ...]:
+def _content(found: Found) -> _Content:
     rule, unit, finding = found
     entity_ids = list(dict.fromkeys(party.id for party in finding.parties))
     fact_ids = list(dict.fromkeys(said.id for said in finding.facts))[:_MOST_FACTS]
     # Spelt as PostgreSQL gives JSON back, so that an unchanged violation compares equal.
-    lists = (json.dumps(ids, ensure_ascii=False) for ids in (entity_ids, fact_ids))
-    return rule.id, rule.label.value, rule.severity.value, finding.details, *lists, str(unit)
+    entities, facts = (json.dumps(ids, ensure_ascii=False) for ids in (entity_ids, fact_ids))
+    return _Content(
+        rule.id, rule.label.value, rule.severity.value, finding.details, entities, facts, str(unit)
+    )
 
 
 def _listing_order(item: tuple[str, Found]) -> tuple[Any, ...]:

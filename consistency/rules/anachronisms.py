@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from consistency.lore import Lore
 from consistency.models import Label, Severity
 from consistency.parties import Party, Said, Tie
+from consistency.rules.families import misfit_kin
 from consistency.rules.registry import Finding, Focus, built_in
 from consistency.tenures import life_at, limiting_ends
 from consistency.wording import beginning, ending, gap, span, stated, when
 from entities.naming import fold
 from timeline import Date, Window, certainly_before
+
+_MOST_CLUES = 3
 
 ENDS_BEFORE_START = built_in(
     "ends_before_start",
@@ -47,11 +50,17 @@ def life_ends_before_start(lore: Lore, party: Party) -> Iterator[Finding]:
     # Where sources disagree, their merged dates may hide that one of them is backward.
     for life in (*party.lifespan.lives, *(said.window for said in party.life_facts)):
         if life.start and life.end and life.is_backward:
-            yield Finding(
+            # Other rules pass over these dates. What they would say shows which of the two is the slip.
+            clues = misfit_kin(lore, party, life)[:_MOST_CLUES]
+            details = (
                 f"{party.name} ({beginning(party)[0]} {when(life.start)}) {ending(party)[0]} {when(life.end)}"
-                f" — {gap(lore.calendar, life.end, life.start)}before the {beginning(party)[1]}.",
-                [party],
-                party.life_facts,
+                f" — {gap(lore.calendar, life.end, life.start)}before the {beginning(party)[1]}."
+            )
+            yield Finding(
+                " Also, as written: ".join([details, *(clue.details for clue in clues)]),
+                [party, *(kin for clue in clues for kin in clue.parties)],
+                [*party.life_facts, *(said for clue in clues for said in clue.facts)],
+                [party.id],
             )
             return
 

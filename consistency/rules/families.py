@@ -1,14 +1,15 @@
 """Births and deaths that do not fit a parent's life, or a species' ages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from consistency.edges import OBJECT, SUBJECT
 from consistency.lore import Lore
 from consistency.models import Label, Severity
 from consistency.parties import Party, Tie
 from consistency.rules.registry import Finding, Focus, built_in
 from consistency.tenures import life_at
 from consistency.wording import counted, gap, nearest, when
-from timeline import Date, certainly_before
+from timeline import Date, Window, certainly_before
 
 _DAYS_IN_A_YEAR = 365
 
@@ -47,24 +48,46 @@ def _about_birth(tie: Tie, details: str) -> Finding:
 
 @IMPOSSIBLE_PARENT.check(Focus.TIE, "PARENT_OF")
 def impossible_parent(lore: Lore, tie: Tie, posthumous_days: int) -> Iterator[Finding]:
-    parent, born = tie.subject, _birth_of_child(tie)
-    lives = parent.lifespan.lives
-    if born is None or life_at(lives, born) or not tie.is_by_blood:
+    born, lives = _birth_of_child(tie), tie.subject.lifespan.lives
+    if born and not life_at(lives, born):
+        yield from _misfit(lore, tie, born, lives, posthumous_days)
+
+
+def misfit_kin(lore: Lore, party: Party, life: Window) -> list[Finding]:
+    """What `impossible_parent` would find about a life that ends before it starts, taken at its word."""
+    settings = lore.ontology.config.get("checks", {}).get(IMPOSSIBLE_PARENT.id, {})
+    days = {**IMPOSSIBLE_PARENT.options, **settings}["posthumous_days"]
+    found: list[Finding] = []
+    for tie in lore.ties_at(OBJECT, [party.pk], ["PARENT_OF"]):
+        lives = tie.subject.lifespan.limits
+        if life.start and lives and not life_at(lives, life.start):
+            found += _misfit(lore, tie, life.start, lives, days)
+    for tie in lore.ties_at(SUBJECT, [party.pk], ["PARENT_OF"]):
+        if tie.object and tie.object.lifespan.limits and (born := tie.object.lifespan.birth):
+            halves = (Window(life.start, None), Window(None, life.end))
+            for half in (half for half in halves if not life_at([half], born)):
+                found += _misfit(lore, tie, born, [half], days)
+    return found
+
+
+def _misfit(lore: Lore, tie: Tie, born: Date, lives: Sequence[Window], most_days: int) -> Iterator[Finding]:
+    """For a birth that lies outside all these lives of the parent."""
+    if not tie.is_by_blood:
         return
-    opening = f"{tie.target} was born in {when(born)}"
+    parent, opening = tie.subject, f"{tie.target} was born ({when(born)})"
     deaths = [life.end for life in lives if life.end and certainly_before(life.end, born)]
     if not deaths:
         birth = next(life.start for life in lives if life.start)
         miss = gap(lore.calendar, born, birth)
-        yield _about_birth(tie, f"{opening}, {miss}before their parent {parent.name} (born {when(birth)}).")
+        yield _about_birth(tie, f"{opening} {miss}before their parent {parent.name} (born {when(birth)}).")
         return
     death = deaths[-1]
-    after = f"{opening}, {gap(lore.calendar, death, born)}after the death of their"
+    after = f"{opening} {gap(lore.calendar, death, born)}after the death of their"
     if tie.is_motherhood:
-        yield _about_birth(tie, f"{after} mother {parent.name} ({when(death)}).")
-    elif limit := _limit_passed(lore, death, born, posthumous_days):
+        yield _about_birth(tie, f"{after} mother {parent.name} (died {when(death)}).")
+    elif limit := _limit_passed(lore, death, born, most_days):
         role = "father" if "father" in tie.qualifier("parent") else "parent"
-        yield _about_birth(tie, f"{after} {role} {parent.name} ({when(death)}); the limit is {limit}.")
+        yield _about_birth(tie, f"{after} {role} {parent.name} (died {when(death)}); the limit is {limit}.")
 
 
 def _limit_passed(lore: Lore, death: Date, birth: Date, most_days: int) -> str | None:

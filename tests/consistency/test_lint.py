@@ -1,0 +1,69 @@
+"""`lore lint`, and the last line of `lore ingest`."""
+
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from entities.worlds import all_worlds
+from seed.report import full_report
+from tests.support.violations import found
+from tests.support.worlds import note
+
+FILES = {"People/Dunn.md": note(faction="Guild", born=479, died=421), "People/Loner.md": ""}
+
+
+@pytest.fixture
+def lint(capsys):
+    def run(*arguments):
+        try:
+            call_command("lint", *map(str, arguments))
+        except SystemExit as stop:
+            return stop.code, capsys.readouterr().out
+        return 0, capsys.readouterr().out
+
+    return run
+
+
+def test_it_lists_like_a_compiler(vault, lint):
+    [error, _] = found(vault.sync(FILES))
+    status, output = lint()
+    lines = output.replace("\\", "/").splitlines()
+    assert status == 1
+    assert lines[0] == f"People/Dunn.md:3: error: {error['details']} [ends_before_start {error['id']}]"
+    assert lines[1].startswith("People/Loner.md:1: warning: ")
+    assert lines[2:] == ["1 error and 1 warning."]
+    assert json.loads(lint("--json", "--world", "w")[1])["violations"] == found(vault)
+    assert full_report(vault.outcome).endswith(
+        "2 open violations (1 error, 1 warning). `lore lint --world w` lists them."
+    )
+
+
+def test_warnings_fail_only_when_strict_and_acceptances_count(vault, lint):
+    vault.sync(FILES).call("resolve_violation", id=found(vault)[0]["id"])
+    assert [lint(*arguments)[0] for arguments in ((), (vault.folder,), ("--strict",))] == [0, 0, 1]
+
+
+def test_a_vault_is_checked_and_nothing_is_kept(vault, lint, monkeypatch):
+    monkeypatch.chdir(
+        vault.write(FILES | {"People/Vague.md": note(born="in the year of the great flood")}).folder.parent
+    )
+    status, output = lint("vault")
+    assert status == 1
+    assert output.replace("\\", "/").startswith("vault/People/Dunn.md:3: error")
+    assert "Vague.md:2: warning" in output
+    assert all_worlds() == []
+
+
+def test_a_synced_vault_is_checked_as_its_files_now_are(vault, lint):
+    vault.sync(FILES).write({"People/Dunn.md": note("[[Loner]]", born=421, died=479)})
+    assert lint(vault.folder) == (0, "No violations.\n")
+    assert len(found(vault)) == 2
+
+
+@pytest.mark.parametrize("arguments", [("--world", "nowhere"), ("no/such/vault",)])
+def test_being_unable_to_check_has_its_own_status(vault, lint, arguments):
+    vault.sync(FILES)
+    with pytest.raises(CommandError) as raised:
+        lint(*arguments)
+    assert raised.value.returncode == 2
