@@ -69,7 +69,8 @@ class Walker:
         self, key: Nested, item: Node, holder: _Holder
     ) -> tuple[Ref, tuple[Window, ...], Visibility] | None:
         """An entry that is only a name, with the window of its tie if it is nested."""
-        name, windows = without_links(clean(str(item.value))).strip(), []
+        name = without_links(clean(str(item.value))).strip()
+        windows: list[Window] = []
         if key.link:
             name, windows, _ = take_windows(name, self._config.calendar)
         if not name:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from entities import sql
 from entities.sql import Where
@@ -15,11 +16,11 @@ from seed.sync.era_hints import calendar_from
 from seed.sync.files import Incoming, Known, Remembered
 from seed.sync.identities import Identities
 from seed.sync.linking import Linker
-from seed.sync.moves import match_moves
 from seed.sync.outcome import Progress
 from seed.sync.roots import merged_settings, parse_config
 from seed.sync.scanning import Scan
 from seed.vault_config import VaultConfig
+from timeline import Calendar
 
 _BATCH_SIZE = 1000
 # With more references than this to resolve, one query for all names beats a query for each.
@@ -34,20 +35,35 @@ class Publication:
         self._world_pk = revision.world.pk
         self._scan = scan
         self._progress = progress
-        roots = Root.objects.filter(world=self._world_pk).order_by("pk").values_list("pk", "config_text")
-        self._configs: dict[int, VaultConfig] = {pk: parse_config(text) for pk, text in roots}
+        roots = (
+            Root.objects.filter(world=self._world_pk)
+            .order_by("pk")
+            .values_list("pk", "config_text", "location")
+        )
+        self._configs: dict[int, VaultConfig] = {pk: parse_config(text) for pk, text, _ in roots}
+        self._lenders = [pk for pk, text, _ in roots if text]
+        self._borrowers = [pk for pk, text, location in roots if not (text or Path(location).is_absolute())]
         self._files = list(scan.changed)
 
-    def publish(self, root_pk: int, *, default_name: str, reread: bool, dropped: bool = False) -> None:
-        """`reread` takes in the root's unchanged files too; `dropped` means that it is being removed."""
+    def publish(
+        self,
+        root_pk: int,
+        *,
+        default_name: str,
+        reread: bool = False,
+        dropped: bool = False,
+        again: Collection[Known] = (),
+    ) -> None:
+        """`reread` takes in all the root's unchanged files, and `again` some; `dropped` removes the root."""
         scan = self._scan
         sql.execute_many("UPDATE synced_file SET size = %s, modified = %s WHERE id = %s", scan.touched)
-        if not (scan.changed or scan.gone or reread):
+        if not (scan.changed or scan.gone or reread or again):
             return
-        match_moves(self._world_pk, scan)
         if dropped:
             del self._configs[root_pk]
+        self._lend_config(root_pk)
         self._import_calendar(root_pk)
+        self._take_in(again)
         if reread:
             self._take_in(files.known_files(Where().add("root_id = %s", root_pk)))
         read_hints = set().union(*(file.hints() for file in self._files))
@@ -59,6 +75,14 @@ class Publication:
         # Only linking tells which dates belong to a secret end.
         if linked_hints != read_hints or len(self._files) > len(scan.changed):
             self._configure(default_name)
+
+    def _lend_config(self, root_pk: int) -> None:
+        """An upload or added note has no lore.yaml, so it is read with the world's, and keeps its secrets."""
+        if lent := next((self._configs[pk] for pk in self._lenders if pk in self._configs), None):
+            self._configs |= {pk: lent for pk in self._borrowers if pk in self._configs}
+            for file in self._files if root_pk in self._borrowers else ():
+                file.config = lent
+                file.parse()
 
     def _import_calendar(self, root_pk: int) -> None:
         """Where no lore.yaml has a calendar, one from a file stands in for it in every root."""
@@ -101,7 +125,7 @@ class Publication:
         hints.update(new_hints)
         name, calendar, ontology = merged_settings(list(self._configs.values()))
         revision = self._revision
-        name = name or (default_name if revision.ledger.number == 1 else revision.world.name)
+        name = name or (default_name if default_name and revision.ledger.number == 1 else revision.world.name)
         revision.configure(name=name, calendar=calendar_from(calendar, hints), ontology=ontology)
         return bool(revision.settings_before.keys() - {"name"})
 
@@ -162,7 +186,11 @@ class Publication:
                 for (key,) in sql.select("SELECT source_key FROM synced_file", files.in_world(self._world_pk))
             }
         for file in incoming:
-            key = file.known.source_key if file.known else files.digest_of(file.path.encode())
+            key = (
+                file.known.source_key
+                if file.known
+                else file.source_key or files.digest_of(file.path.encode())
+            )
             while not file.known and key in used:
                 key = files.digest_of(key.encode())
             file.source_key = key
