@@ -8,9 +8,9 @@ MAX_PAGE_SIZE = 1000
 MAX_TEXT_LENGTH = 1000
 
 
-def _checked(text: str) -> str:
-    if len(text) > MAX_TEXT_LENGTH:
-        raise ValueError(f"this is longer than {MAX_TEXT_LENGTH} characters")
+def _checked(text: str, longest: int | None = MAX_TEXT_LENGTH) -> str:
+    if longest and len(text) > longest:
+        raise ValueError(f"this is longer than {longest} characters")
     if "\0" in text:
         raise ValueError("this holds a NUL character")
     return text
@@ -21,7 +21,11 @@ def _lower(value: Any) -> Any:
 
 
 AnyCase = BeforeValidator(_lower)
-Text = Annotated[str, AfterValidator(_checked)]
+Text = Annotated[str, AfterValidator(lambda text: _checked(text))]
+LongText = Annotated[str, AfterValidator(lambda text: _checked(text, 20 * MAX_TEXT_LENGTH))]
+# Limited only by the size of a request.
+Document = Annotated[str, AfterValidator(lambda text: _checked(text, None))]
+IdempotencyKey = Annotated[str, AfterValidator(lambda text: _checked(text, 200))]
 Name = Annotated[Text, Field(description="Id, name or alias")]
 When = Annotated[Text, Field(description="A date in the world's calendar")]
 Limit = Annotated[int, Field(ge=1, le=MAX_PAGE_SIZE)]

@@ -10,9 +10,12 @@ from entities.errors import Forbidden
 from entities.worlds import world_for
 from mcp_api.context import context_of
 from mcp_api.registry import Tool, find_tool
+from mcp_api.writing import Precondition, run_edit
 
 
-def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+def call_tool(
+    caller: Caller, name: str, arguments: Mapping[str, Any], precondition: Precondition | None = None
+) -> dict[str, Any]:
     """The tool's result. A `LoreError` is a tool error, worded for an LLM to act on."""
     tool = find_tool(name)
     if not tool.is_open_to(caller):
@@ -20,6 +23,8 @@ def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any]) -> dict[s
     values = tool.parse(arguments)
     if tool.sets_context:
         return dict(tool.function(caller, **values))
+    if tool.edits:
+        return run_edit(tool, caller, values, precondition)
     if tool.writes:
         return _write(tool, caller, values)
     with sql.snapshot():

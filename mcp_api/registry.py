@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from types import new_class
 from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -12,12 +13,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from entities.access import Caller
 from entities.audience import PLAYER
 from entities.errors import Invalid, NotFound, did_you_mean, quoted
-from mcp_api.arguments import AudienceArgument, WorldId
+from mcp_api.arguments import AudienceArgument, IdempotencyKey, WorldId
+from mcp_api.results import EditResult
 
-GROUPS = ("identity", "time", "lineage", "causal", "consistency")
+GROUPS = ("identity", "time", "lineage", "causal", "consistency", "writes")
 
 Function = TypeVar("Function", bound=Callable[..., Mapping[str, Any]])
-_SUPPLIED = ("canon", "world", "caller")
+_SUPPLIED = ("canon", "editor", "world", "caller")
 _TOOLS: dict[str, "Tool"] = {}
 
 
@@ -25,8 +27,8 @@ _TOOLS: dict[str, "Tool"] = {}
 class Tool:
     """A function whose docstring tells an LLM when to choose it, and whose parameters are its arguments.
 
-    A few parameters are supplied instead, by name: `canon` to read one world, `world` to change what is
-    kept beside one world's lore, and `caller`.
+    A few parameters are supplied instead, by name: `canon` to read one world, `editor` to change its lore,
+    `world` to change what is kept beside its lore, and `caller`.
     """
 
     function: Callable[..., Mapping[str, Any]]
@@ -50,8 +52,12 @@ class Tool:
         return inspect.signature(self.function).parameters
 
     @property
+    def edits(self) -> bool:
+        return "editor" in self.parameters
+
+    @property
     def writes(self) -> bool:
-        return "world" in self.parameters
+        return self.edits or "world" in self.parameters
 
     @property
     def sets_context(self) -> bool:
@@ -63,7 +69,9 @@ class Tool:
 
     @cached_property
     def result_type(self) -> Any:
-        return get_type_hints(self.function)["return"]
+        own = get_type_hints(self.function)["return"]
+        # An edit returns its own part, and `run_edit` adds what all edits share.
+        return new_class(own.__name__, (EditResult, own)) if self.edits else own
 
     @cached_property
     def arguments(self) -> type[BaseModel]:
@@ -73,6 +81,8 @@ class Tool:
             if name not in _SUPPLIED
         }
         fields["world_id"] = (WorldId, None)
+        if self.edits:
+            fields |= {"dry_run": (bool, False), "idempotency_key": (IdempotencyKey | None, None)}
         if not self.writes:
             fields["audience"] = (AudienceArgument, None)
         config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)

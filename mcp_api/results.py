@@ -1,6 +1,6 @@
 """The shapes in which entities, facts and dates appear in every result."""
 
-from typing import NotRequired
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
@@ -17,6 +17,17 @@ class WorldResult(TypedDict):
 
 class PagedResult(WorldResult):
     next_cursor: str | None
+
+
+class EditResult(WorldResult):
+    # The world's revision afterwards; null for a dry run or a proposal.
+    revision: int | None
+    changed: bool
+    violations: list[dict[str, Any]]
+    more_violations: NotRequired[int]
+    dry_run: NotRequired[bool]
+    replayed: NotRequired[bool]
+    proposal: NotRequired[dict[str, Any]]
 
 
 class EntityOut(TypedDict):

@@ -16,6 +16,8 @@ class Root(models.Model):
     reader_version = models.IntegerField(default=0)
     # Counts syncs, so that one can tell that another has overtaken it.
     generation = models.IntegerField(default=0)
+    # Set by an undo, which a watcher leaves standing until a file changes.
+    undone = models.BooleanField(default=False)
 
     class Meta:
         db_table = "root"
@@ -62,3 +64,25 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return f"upload {self.pk}"
+
+
+class SyncRecord(models.Model):
+    """What one revision's sync replaced: all that is needed to sync back."""
+
+    world = models.ForeignKey(Setting, models.CASCADE, related_name="syncs", db_index=False)
+    revision = models.IntegerField()
+    # Not a foreign key, since the removal of a root is recorded too.
+    root_pk = models.BigIntegerField()
+    # The root's location, configuration path and configuration; null where there was, or is, no root.
+    place_before = models.JSONField(null=True)
+    place_after = models.JSONField(null=True)
+    source_keys = models.JSONField()
+    # The path, text and entity ids of each file that was changed or removed, by source key.
+    files_before = models.JSONField()
+
+    class Meta:
+        db_table = "sync_record"
+        constraints = [models.UniqueConstraint(fields=["world", "revision"], name="sync_record_revision")]
+
+    def __str__(self) -> str:
+        return f"sync of revision {self.revision}"

@@ -15,6 +15,7 @@ from entities.errors import LoreError
 from entities.store import explain_store_error
 from seed.report import full_report, headline, inert, problem_lines, progress_bar
 from seed.sync import sync
+from seed.sync.roots import root_holding
 
 _WATCHER = Caller("operator", "watch")
 _QUIET_MS = 500
@@ -65,17 +66,20 @@ class Watcher:
                     idle_ms += 1000
                     if change or idle_ms >= _LOOK_ANYWAY_MS:
                         idle_ms = 0
-                        self._sync()
+                        self._sync(prompted=bool(change))
                     if not folder.exists():
                         break
             except (OSError, RuntimeError):
                 # The folder is away, or the system will not watch it. Looking often does as well.
-                self._sync()
+                self._sync(prompted=False)
                 stop.wait(2)
 
-    def _sync(self) -> None:
+    def _sync(self, *, prompted: bool) -> None:
         error = ""
         try:
+            root = root_holding(str(self.path.expanduser().resolve()), self.world_id)
+            if root and root.undone and not prompted:
+                return
             outcome = sync(self.path, caller=_WATCHER, world=self.world_id, config_file=self.config_file)
             problems = outcome.problems_in(outcome.read) if outcome.changed else outcome.passing_problems
             if outcome.changed:

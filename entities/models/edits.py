@@ -6,7 +6,7 @@ from entities.models.lore import Entity, Setting, Source
 
 
 class Override(models.Model):
-    """A standing order about what sources say of one entity. Every sync passes through these, oldest first."""
+    """A standing order about what sources say of one entity. Syncs pass through them, oldest first."""
 
     class Kind(models.TextChoices):
         FACT = "fact"

@@ -232,7 +232,9 @@ class LoreEvent(models.Model):
         db_table = "lore_event"
         constraints = [models.UniqueConstraint(fields=["world", "revision"], name="lore_event_revision")]
         indexes = [
-            models.Index(fields=["world", "revision"], name="lore_event_undo", condition=Q(undoes__isnull=False))
+            models.Index(
+                fields=["world", "revision"], name="lore_event_undo", condition=Q(undoes__isnull=False)
+            )
         ]
 
     def __str__(self) -> str:

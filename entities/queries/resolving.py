@@ -9,6 +9,7 @@ from entities.naming import fold, relation_name
 from entities.ontology import Relation
 from entities.queries.census import census
 from entities.queries.name_index import name_index
+from entities.sql import Where
 
 _COLUMNS = entity_columns("e")
 _BY_ID, _BY_NAME, _BY_ALIAS, _BY_ID_IN_ANY_CASE = range(4)
@@ -54,6 +55,17 @@ def resolve_entity(canon: Canon, text: str, argument: str = "entity") -> EntityR
         f"Near names: {_listed(near)}." if near else "Try lookup with a part of the name, or list_entities."
     )
     raise NotFound(f"{argument}: nothing in world {canon.world.id} is called {quoted(text)}. {advice}")
+
+
+def resolve_past_entity(canon: Canon, text: str) -> EntityRecord:
+    """As `resolve_entity`, but one that has left canon will do. Not for players."""
+    if not entities_called(canon, text):
+        where = Where().add(
+            "e.world_id = %s AND (e.slug = %s OR e.folded = %s)", canon.world.pk, text, fold(text)
+        )
+        if len(gone := sql.select(f"SELECT {_COLUMNS} FROM entity e", where)) == 1:
+            return entity_record(gone[0])
+    return resolve_entity(canon, text)
 
 
 def _listed(entities: list[EntityRecord]) -> str:

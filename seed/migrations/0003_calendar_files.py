@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('seed', '0002_upload'),
+        ("seed", "0002_upload"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='syncedfile',
-            name='calendar',
+            model_name="syncedfile",
+            name="calendar",
             field=models.JSONField(null=True),
         ),
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from entities import sql
 from entities.audience import PUBLIC
-from entities.models import Attribute
+from entities.models import Attribute, Override
 from entities.naming import fold
 from entities.sql import Where
 from seed.reading import EntityDraft, Ref
@@ -38,16 +38,35 @@ class Directory:
         self.secret_ids: set[str] = set()
         self._complete = load_all
         self._loaded: set[str] = set()
+        # For each entity that was merged away, the one that it went into.
+        self._merged: dict[str, str] = {}
+        self._load_overridden()
         if load_all:
             self._load(Where())
 
+    def _load_overridden(self) -> None:
+        """Files go on speaking of a deleted or merged entity, and the write path sees to what they say."""
+        kinds = (Override.Kind.DELETE, Override.Kind.MERGE)
+        gone = Override.objects.filter(world=self._world_pk, active=True, kind__in=kinds)
+        for slug, kind, shown, details in gone.values_list(
+            "entity__slug", "entity__type", "entity__visibility", "details"
+        ):
+            self._merged[slug] = details.get("into", "")
+            for said in details["names"]:
+                if said["source"] not in self._replaced:
+                    own = said["priority"] != Attribute.Priority.ADDITION
+                    secret = said["visibility"] != PUBLIC and shown == PUBLIC
+                    entry = Candidate(slug, kind, said["path"], said["kind"] == "alias", own, secret)
+                    self._names[said["name"]].append(entry)
+
     def _load(self, where: Where) -> None:
-        where.add("a.world_id = %s AND a.kind IN ('name', 'alias') AND a.removed_in IS NULL", self._world_pk)
-        where.add("e.id = a.entity_id AND s.id = a.source_id")
+        where.add("a.world_id = %s AND a.kind IN ('name', 'alias', 'file_name')", self._world_pk)
+        where.add("a.removed_in IS NULL AND e.id = a.entity_id AND s.id = a.source_id")
         for name, slug, kind, path, said, priority, shown, entity_shown, source in sql.select(_SELECT, where):
             if source not in self._replaced:
                 own = priority != Attribute.Priority.ADDITION
-                secret = shown != PUBLIC and entity_shown == PUBLIC
+                # An entity's own name is secret only with it, and an edit may have revealed both.
+                secret = shown != PUBLIC and entity_shown == PUBLIC and not (own and said == "name")
                 if own and said == "name" and shown != PUBLIC:
                     self.secret_ids.add(slug)
                 self._names[name].append(Candidate(slug, kind, path, said == "alias", own, secret))
@@ -57,6 +76,8 @@ class Directory:
         self._names[fold(draft.name)].append(entry)
         if hides:
             self.secret_ids.add(entity_id)
+        if draft.file_name and fold(draft.file_name) != fold(draft.name):
+            self._names[fold(draft.file_name)].append(entry)
         for alias in draft.aliases:
             secret = alias.visibility != PUBLIC and draft.visibility == PUBLIC
             self._names[fold(alias.value)].append(entry._replace(is_alias=True, is_secret_name=secret))
@@ -72,6 +93,8 @@ class Directory:
         found = self.called(key_of(ref))
         if len(found) < 2:
             return found
+        heirs = {self._merged.get(entry.id) for entry in found}
+        found = [entry for entry in found if not (entry.is_alias and entry.id in heirs)]
         if ref.kind == "link" and "/" in ref.target:
             found = _at_path(found, ref.target, from_path) or found
         found = [entry for entry in found if not entry.is_alias] or found
@@ -83,7 +106,15 @@ class Directory:
             found = [entry for entry in found if entry.id in fitting] or found
         nearest = max(_nearness(entry.path, from_path) for entry in found)
         found = [entry for entry in found if _nearness(entry.path, from_path) == nearest]
-        found.sort(key=lambda entry: (entry.is_secret_name, entry.path.count("/"), entry.path, entry.id))
+        # Where the choice is open, a secret namesake must not take a link from the public one.
+        found.sort(
+            key=lambda entry: (
+                entry.is_secret_name or entry.id in self.secret_ids,
+                entry.path.count("/"),
+                entry.path,
+                entry.id,
+            )
+        )
         best: dict[str, Candidate] = {}
         for entry in found:
             best.setdefault(entry.id, entry)

@@ -27,7 +27,7 @@ class Identities:
     def assign(self, files: Sequence[Incoming], before: Mapping[int, Remembered]) -> None:
         """Fill in each file's `identities`, and enter its names in the directory."""
         drafts = [
-            (file, draft, before[file.known.pk].identities.get(draft.key) if file.known else None)
+            (file, draft, _earlier_ids(file, before).get(draft.key))
             for file in files
             for draft in file.reading.entities
         ]
@@ -52,8 +52,11 @@ class Identities:
             if draft.joins:
                 self._join(file, draft, earlier)
 
-    def stub(self, name: str) -> str:
+    def stub(self, name: str, stated_id: str = "") -> str:
         """The id for a name that no file describes."""
+        if stated := _usable_id(stated_id):
+            self._claimed.setdefault(stated, "")
+            return stated
         key = fold(name)
         if key not in self._stubs:
             self._stubs[key] = self._stored_stub(key) or self._vacant(name) or self._new_id(name)
@@ -140,9 +143,17 @@ class Identities:
         return {slug: path for slug, path, key in found if key not in self._replaced}
 
 
+def _earlier_ids(file: Incoming, before: Mapping[int, Remembered]) -> Mapping[str, str]:
+    return file.earlier_identities or (before[file.known.pk].identities if file.known else {})
+
+
 def _stated_id(draft: EntityDraft) -> str | None:
-    """The `id` field as written, unless it could not stand in a link or a URL."""
-    stated = (draft.id or "").strip()
+    return _usable_id(draft.id or "")
+
+
+def _usable_id(written: str) -> str | None:
+    """An id as written, unless it could not stand in a link or a URL."""
+    stated = written.strip()
     if (
         stated.replace("-", "").replace("_", "").replace(".", "").isalnum()
         and len(stated) <= 2 * MAX_SLUG_LENGTH

@@ -47,6 +47,8 @@ class Linker:
         shown = GM if secret else PUBLIC
         add = self._statement.attributes.append
         add(SaidAttribute(entity, "name", draft.name, shown, draft.line, priority))
+        if draft.file_name:
+            add(SaidAttribute(entity, "file_name", draft.file_name, shown, draft.line, priority))
         if draft.type:
             add(SaidAttribute(entity, "type", draft.type, shown, draft.line, priority))
         parts = (
@@ -94,7 +96,8 @@ class Linker:
             return
         if target and target.id == subject.id and (fact.inferred or fact.relation == MENTIONS):
             return
-        if target and fact.inferred and not self._plausible(fact, subject, target):
+        guessed = fact.inferred and not self._file.reading.exact
+        if target and guessed and not self._plausible(fact, subject, target):
             return
         secret = self._all_secret or subject.is_secret_name or bool(target and target.is_secret_name)
         if fact.valid_from or fact.valid_until:
@@ -126,6 +129,8 @@ class Linker:
         return all(kind in (None, DEFAULT_TYPE) or not allowed or kind in allowed for kind, allowed in ends)
 
     def _end(self, fact: FactDraft, ref: Ref, types: tuple[str, ...]) -> Candidate | None:
+        if ref.kind == "stub":
+            return self._stub(ref.target, ref.label)
         found = self._find(ref, types)
         if len(found) == 1:
             return found[0]
@@ -141,7 +146,10 @@ class Linker:
             self._report(fact.line, "info", DEAD_LINK, f"[[{ref.target}]] leads to no note.")
             return None
         self._report(fact.line, "info", NO_NOTE, f"'{name}' has no note or alias, so it is a stub.")
-        entity_id = self._identities.stub(name)
+        return self._stub(name)
+
+    def _stub(self, name: str, stated_id: str = "") -> Candidate:
+        entity_id = self._identities.stub(name, stated_id)
         self._statement.stubs[entity_id] = name
         return Candidate(entity_id, None, "", False, False)
 

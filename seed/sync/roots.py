@@ -115,4 +115,7 @@ def merged_settings(configs: list[VaultConfig]) -> tuple[str | None, dict[str, A
                 ontology[key] = ontology.get(key, {}) | part
             else:
                 ontology[key] = [*ontology.get(key, []), *(i for i in part if i not in ontology.get(key, []))]
+    if secret_fields := {key for config in configs for key in config.secret_fields}:
+        # So that a tool which sets one of them keeps it secret too.
+        ontology["secret_fields"] = sorted(secret_fields)
     return name, calendars[0] if calendars else None, ontology

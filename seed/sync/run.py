@@ -12,13 +12,13 @@ from entities.errors import Invalid, NotFound
 from entities.sql import Where
 from entities.worlds import world_id_for
 from entities.writing import revise
-from seed.formats import FORMATS, READER_VERSION
+from seed.formats import FORMATS
 from seed.models import Root
 from seed.reading import NOT_LORE
 from seed.sync import roots
+from seed.sync.applying import Place, apply_scan
 from seed.sync.files import known_files
 from seed.sync.outcome import Outcome, Progress, no_progress
-from seed.sync.publishing import Publication
 from seed.sync.scanning import Scan, scan
 from seed.trees import Listing, Tree, open_tree, storable
 
@@ -111,12 +111,8 @@ def _attempt(
             if _generations(world_id) != generations:
                 raise _Overtaken
             root = root or Root(world=revision.setting)
-            reread = (root.config_text, root.reader_version) != (config.text, READER_VERSION)
-            root.location, root.config_path, root.config_text = tree.location, config.path, config.text
-            root.reader_version = READER_VERSION
-            root.generation += 1
-            root.save()
-            Publication(revision, found, progress).publish(root.pk, default_name=tree.name, reread=reread)
+            place = Place(tree.location, config.path, config.text)
+            apply_scan(revision, root, place, found, name=tree.name, progress=progress)
         read, removed = [file.path for file in found.changed], [file.path for file in found.gone]
         outcome = Outcome(
             revision.world, root.pk, revision.changed, read, removed, found.problems, remarks, dry_run
@@ -164,10 +160,7 @@ def remove_root(path: Path, *, caller: Caller, world: str | None = None, dry_run
     with transaction.atomic():
         with revise(root.world.slug, caller=caller, action="remove_root") as revision:
             found = Scan(gone=known_files(Where().add("root_id = %s", root.pk)))
-            Publication(revision, found, no_progress).publish(
-                root.pk, default_name="", reread=True, dropped=True
-            )
-            root.delete()
+            apply_scan(revision, root, None, found)
         outcome = Outcome(
             revision.world, None, revision.changed, [], [f.path for f in found.gone], dry_run=dry_run
         )

@@ -1,0 +1,1 @@
+"""Changes made by hand or by a tool, as opposed to those that come from files."""

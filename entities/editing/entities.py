@@ -1,0 +1,119 @@
+"""Adding, deleting and merging entities."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from entities import sql
+from entities.audience import GM, PUBLIC
+from entities.canon import Canon
+from entities.editing.editor import Editor, rows_about
+from entities.editing.fields import Fields, FieldSetter, checked_name
+from entities.errors import Invalid
+from entities.graph.protocol import EntityRecord
+from entities.models import Attribute, Entity, Override
+from entities.naming import fold, slugify, without_accents
+from entities.queries.resolving import entities_called, resolve_type
+from entities.writing import SaidAttribute
+from entities.writing.rows import TABLES
+
+_NEIGHBOURS = 15
+_LIKELY_SAME = 85
+
+
+def add_entity(editor: Editor, fields: Fields) -> EntityRecord:
+    """A new entity, unless a stub of that name was waiting to be described."""
+    name = checked_name(fields.name or "", "name")
+    kind = resolve_type(editor.canon, fields.type or "")
+    stub = next(
+        (e for e in entities_called(editor.canon, name) if e.stub and fold(e.name) == fold(name)), None
+    )
+    entity_id = stub.id if stub else _free_id(editor.canon.world.pk, name)
+    # A stub that only secrets name stays secret, unless the caller says otherwise.
+    secret = fields.secret if fields.secret is not None else bool(stub and stub.visibility != PUBLIC)
+    priority = Attribute.Priority.EDIT.value
+    editor.say(
+        attributes=[
+            SaidAttribute(entity_id, "name", name, GM if secret else PUBLIC, priority=priority),
+            SaidAttribute(entity_id, "type", kind, priority=priority),
+        ]
+    )
+    entity = editor.settled(Entity.objects.get(world=editor.canon.world.pk, slug=entity_id).pk)
+    FieldSetter(editor, entity, is_new=True).set(replace(fields, name=None, type=None, secret=None))
+    return entity
+
+
+def _free_id(world_pk: int, name: str) -> str:
+    base = slugify(name) or "entity"
+    candidates = (base if number == 1 else f"{base}-{number}" for number in count(1))
+    return next(slug for slug in candidates if not Entity.objects.filter(world=world_pk, slug=slug).exists())
+
+
+def likely_duplicates(canon: Canon, names: list[str]) -> list[EntityRecord]:
+    """Entities called much the same. It looks only beside each name in the index, so its cost is flat."""
+    scores: dict[int, float] = {}
+    for name in map(fold, names[:10]):
+        words = name.split()
+        for probe in {f"the {name}", *(" ".join(words[start:]) for start in range(min(len(words), 4)))}:
+            for pk, other in _beside(canon.world.pk, probe):
+                ours, theirs = without_accents(name), without_accents(other)
+                score = max(fuzz.ratio(ours, theirs), 0.9 * fuzz.token_set_ratio(ours, theirs))
+                if score >= _LIKELY_SAME:
+                    scores[pk] = max(score, scores.get(pk, 0))
+    found = canon.graph.entities(canon.scope, scores.keys()) if scores else []
+    return sorted(found, key=lambda entity: (-scores[entity.pk], entity.id))[:6]
+
+
+def _beside(world_pk: int, probe: str) -> list[Any]:
+    names = "SELECT id, folded FROM entity WHERE world_id = %s AND folded"
+    return sql.rows(
+        f"""SELECT * FROM ({names} >= %s ORDER BY folded LIMIT {_NEIGHBOURS}) AS following
+        UNION ALL SELECT * FROM ({names} < %s ORDER BY folded DESC LIMIT {_NEIGHBOURS}) AS foregoing
+        UNION ALL SELECT entity_id, folded FROM attribute
+        WHERE world_id = %s AND kind = 'alias' AND folded = %s AND removed_in IS NULL""",
+        [world_pk, probe] * 3,
+    )
+
+
+def delete_entity(editor: Editor, entity: EntityRecord) -> None:
+    """Take an entity and all its facts out of canon, whatever files say of it."""
+    editor.override(
+        Override.Kind.DELETE,
+        entity.pk,
+        {table: rows_about(table, entity.pk) for table in TABLES},
+        details={"names": _names(entity)},
+        edit_says=f"{entity.name} is deleted",
+    )
+
+
+def merge_entities(editor: Editor, entity: EntityRecord, into: EntityRecord) -> EntityRecord:
+    """All that is said of `entity`, now or by a later sync, is said of `into`. Its names become aliases."""
+    if entity.pk == into.pk:
+        raise Invalid(f"into: both names mean {entity.name} ({entity.id}). Give two different entities.")
+    if into.stub:
+        FieldSetter(editor, into).set(Fields(type=entity.type))
+    secret = entity.visibility != PUBLIC
+    override = editor.override(
+        Override.Kind.MERGE,
+        entity.pk,
+        {table: rows_about(table, entity.pk) for table in TABLES},
+        merged_into_id=into.pk,
+        details={"names": _names(entity), "id": entity.id, "into": into.id, "secret": secret},
+        edit_says=f"{entity.name} is {into.name}",
+    )
+    if entity.stub:
+        editor.say(attributes=[SaidAttribute(into.id, "alias", entity.name, entity.visibility)])
+    # For the links in their text.
+    editor.read_again([override])
+    return editor.settled(into.pk)
+
+
+def _names(entity: EntityRecord) -> list[dict[str, Any]]:
+    """How files refer to it, which must go on leading to it once its own names have left canon."""
+    said = Attribute.objects.filter(entity=entity.pk, kind__in=["name", "alias"], removed_in=None)
+    columns = ("folded", "kind", "priority", "visibility", "source__key", "source__path")
+    stub = [(fold(entity.name), "name", Attribute.Priority.ADDITION.value, entity.visibility, "", "")]
+    keys = ("name", "kind", "priority", "visibility", "source", "path")
+    return [dict(zip(keys, row, strict=True)) for row in list(said.values_list(*columns)) or stub]

@@ -1,0 +1,188 @@
+"""Adding a fact, moving its window, and rewriting it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from entities.audience import GM, PUBLIC
+from entities.canon import Canon
+from entities.editing.editor import Editor, rows_about
+from entities.errors import Invalid, NotFound, quoted
+from entities.fact_keys import ALL_RANKS
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.models import Attribute, Override, Retcon
+from entities.naming import fold, relation_name
+from entities.ontology import EXISTS
+from entities.queries.resolving import resolve_entity, resolve_relation
+from entities.sql import Where
+from entities.writing import SaidFact
+from entities.writing.overriding import gist, in_words
+from entities.writing.rows import FACTS, FactRow, live_rows
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A fact in a caller's words. When it replaces another, None keeps that one's part."""
+
+    relation: str | None = None
+    subject: str | None = None
+    object: str | None = None
+    value: str | None = None
+    valid_from: str | None = None
+    valid_until: str | None = None
+    qualifiers: Mapping[str, str] = field(default_factory=dict)
+    secret: bool | None = None
+    # Whether the relation may be one that the world does not have yet.
+    new_relation: bool = False
+
+
+def add_fact(editor: Editor, wording: Wording) -> FactRecord:
+    [row] = editor.say(facts=[_said(editor, wording, None)])
+    return _record(editor.canon, FactRow._make(row))
+
+
+def find_fact(canon: Canon, fact_id: str) -> FactRecord:
+    where = (
+        Where().add("world_id = %s AND key = %s", canon.world.pk, fact_id.lower()).among("rank", ALL_RANKS)
+    )
+    for row in live_rows(FACTS, where).values():
+        return _record(canon, FactRow._make(row))
+    raise NotFound(
+        f"fact_id: no fact in canon has the id {quoted(fact_id)}. A change gives a fact a new id; "
+        "entity_context and true_during show the present ones."
+    )
+
+
+def replace_fact(editor: Editor, old: FactRecord, wording: Wording | None) -> FactRecord | None:
+    """Put another fact, or none, in the place of all that gives this answer."""
+    retired = _same_answer(editor.canon, old)
+    secret = all(row.visibility != PUBLIC for row in retired.values() if _window(row) == _window(old))
+    said = _said(editor, wording, old._replace(visibility=GM if secret else PUBLIC)) if wording else None
+    if (
+        said
+        and not old.inferred
+        and said == _said(editor, Wording(), old._replace(visibility=GM if secret else PUBLIC))
+    ):
+        return old
+
+    own = {pk: row for pk, row in retired.items() if row.source_id == editor.source_pk}
+    editor.change(FACTS, [], dict(own))
+    new = [FactRow._make(row) for row in editor.say(facts=[said])] if said else []
+    for pk, row in retired.items():
+        if pk not in own:
+            _hide(editor, row, new)
+    return _record(editor.canon, new[0]) if new else None
+
+
+def retcon(editor: Editor, old: FactRecord, wording: Wording | None, reason: str) -> FactRecord | None:
+    if not reason:
+        raise Invalid("reason: say why canon is rewritten.")
+    new = replace_fact(editor, old, wording)
+    if new == old:
+        raise Invalid(
+            "replacement: it says the same as the fact. Change a part, or leave it out to remove the fact."
+        )
+    Retcon.objects.create(
+        world=editor.revision.setting,
+        revision=editor.ledger.number,
+        fact_key=old.id,
+        replacement_key=new.id if new else "",
+        reason=reason,
+    )
+    return new
+
+
+def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
+    canon = editor.canon
+    name, inverted = _relation(canon, wording) if wording.relation or not old else (old.relation, False)
+    # What is kept of the old fact is turned the way that the caller's relation reads.
+    ends: list[EntityRecord | None] = [old.subject, old.object] if old else [None, None]
+    ends = ends[::-1] if inverted else ends
+    for index, (text, argument) in enumerate(((wording.subject, "subject"), (wording.object, "object"))):
+        if text:
+            ends[index] = resolve_entity(canon, text, argument)
+    subject, target = ends[::-1] if inverted else ends
+    value = wording.value or ("" if wording.object or not old else old.value)
+    if wording.value and not wording.object:
+        target = None
+    if subject is None or (bool(target) + bool(value) != (name != EXISTS)):
+        needs = "a subject alone" if name == EXISTS else "a subject, and either an object or a plain value"
+        raise Invalid(f"object: {name} takes {needs}.")
+
+    def bound(text: str | None, kept: str | None, argument: str, end: bool) -> str:
+        return (kept or "") if text is None else editor.bound(text, argument, end=end)
+
+    secret = wording.secret if wording.secret is not None else bool(old and old.visibility != PUBLIC)
+    qualifiers = {**(old.qualifiers if old and old.relation == name else {}), **wording.qualifiers}
+    return SaidFact(
+        subject.id,
+        name,
+        target.id if target else None,
+        value,
+        bound(wording.valid_from, old.valid_from if old else "", "valid_from", False),
+        bound(wording.valid_until, old.valid_until if old else "", "valid_until", True),
+        {key: text for key, text in qualifiers.items() if text},
+        visibility=GM if secret else PUBLIC,
+    )
+
+
+def _relation(canon: Canon, wording: Wording) -> tuple[str, bool]:
+    text = wording.relation or ""
+    try:
+        relation, inverted = resolve_relation(canon, text)
+    except Invalid as error:
+        if wording.new_relation and relation_name(text):
+            return relation_name(text), False
+        raise Invalid(f"{error} To start a new one, pass new_relation: true.") from None
+    return relation.name, inverted
+
+
+def _record(canon: Canon, row: FactRow) -> FactRecord:
+    selection = Selection([row.subject_id], [row.object_id] if row.object_id else None, [row.relation])
+    return next(fact for fact in canon.facts(selection) if fact.id == row.key)
+
+
+def _window(fact: FactRow | FactRecord) -> tuple[str, str]:
+    return fact.valid_from or "", fact.valid_until or ""
+
+
+def _same_answer(canon: Canon, fact: FactRecord) -> dict[int, FactRow]:
+    """The rows behind one answer, with the weaker ones that would speak up once it was gone."""
+    target = fact.object.pk if fact.object else None
+    ways = [(fact.subject.pk, target)]
+    if target and canon.ontology.relation(fact.relation).symmetric:
+        ways.append((target, fact.subject.pk))
+    tie: dict[int, FactRow] = {}
+    for subject, other in ways:
+        where = Where().add("subject_id = %s AND relation = %s", subject, fact.relation)
+        for pk, row in live_rows(FACTS, where).items():
+            if row[2] == other and fold(FactRow._make(row).value) == fold(fact.value):
+                tie[pk] = FactRow._make(row)
+
+    def answer(start: str | None, end: str | None, qualifiers: Mapping[str, str]) -> tuple[object, ...]:
+        window = canon.calendar.window(start or None, end or None)
+        office = (qualifiers.get("title"), qualifiers.get("role")) if window.dated else None
+        return canon.show(window.start), canon.show(window.end), office
+
+    asked = answer(fact.valid_from, fact.valid_until, fact.qualifiers)
+    same = {pk: r for pk, r in tie.items() if answer(*_window(r), json.loads(r.qualifiers)) == asked}
+    rivals = [row for pk, row in tie.items() if pk not in same and not row.inferred and any(_window(row))]
+    return same if rivals else tie
+
+
+def _hide(editor: Editor, row: FactRow, replacement: list[FactRow]) -> None:
+    # It watches the end that the file is about, where a changed line would put the fact's successor.
+    described = Attribute.objects.filter(entity=row.object_id or 0, kind="name", removed_in=None)
+    about_object = row.source_id in described.values_list("source", flat=True)
+    subject_too = Attribute.objects.filter(entity=row.subject_id, kind="name", removed_in=None)
+    about_subject = row.source_id in subject_too.values_list("source", flat=True)
+    anchor = row.object_id if row.object_id and about_object and not about_subject else row.subject_id
+    editor.override(
+        Override.Kind.FACT,
+        anchor,
+        {FACTS: rows_about(FACTS, anchor, "rank = %s AND source_id + 0 = %s", row.rank, row.source_id)},
+        slot=row.relation,
+        seen={str(row.source_id): {"hidden": [row.key], "beside": [], "said": True}},
+        details={"gists": [gist(new) for new in replacement], "keys": [new.key for new in replacement]},
+        edit_says=in_words(replacement) or f"not {in_words([row])}",
+    )

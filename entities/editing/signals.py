@@ -1,0 +1,8 @@
+"""How the app that reads files takes part in an edit. Both are sent inside the edit's transaction."""
+
+from django.dispatch import Signal
+
+# With `revision` and `source_pks`: what these sources say must pass through the overrides anew.
+sources_outdated = Signal()
+# With `revision` and the `event` that is being undone, so that whoever synced it can take that back.
+undoing = Signal()

@@ -1,0 +1,45 @@
+"""The tool that takes a whole note or YAML text."""
+
+from typing import Annotated
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from entities.editing.editor import Editor
+from mcp_api.arguments import Document, Text
+from mcp_api.registry import tool
+
+_MOST_LISTED = 30
+
+
+class ProblemOut(TypedDict):
+    line: int
+    severity: str
+    message: str
+
+
+class SourceWritten(TypedDict):
+    source: str
+    entity_ids: list[str]
+    problems: list[ProblemOut]
+
+
+@tool
+def add_lore_source(
+    editor: Editor,
+    title: Annotated[Text, Field(description="The note's name, or a file name")],
+    text: Document,
+) -> SourceWritten:
+    """Add a Markdown note (frontmatter and [[links]] work) or structured YAML, read as a file would be. The
+    same title again replaces it."""
+    # The readers are slow to import, and no other tool needs them.
+    from seed.added import add_source
+
+    stored, problems = add_source(editor.revision, title, text)
+    return {
+        "source": stored.path,
+        "entity_ids": list(stored.identities.values())[:_MOST_LISTED],
+        "problems": [
+            {"line": p.line, "severity": p.severity, "message": p.message} for p in problems[:_MOST_LISTED]
+        ],
+    }

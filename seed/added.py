@@ -1,0 +1,49 @@
+"""Notes and YAML that come as text through a tool. Each title is a root of its own."""
+
+import re
+
+from entities.errors import Invalid, quoted
+from entities.sql import Where
+from entities.writing import Revision
+from seed.decoding import decode
+from seed.formats import CONFIG_NAMES, format_of
+from seed.models import Root, SyncedFile
+from seed.reading import NOT_LORE, Problem
+from seed.sync.applying import Place, apply_scan
+from seed.sync.files import Incoming, digest_of, known_files
+from seed.sync.scanning import Scan
+from seed.vault_config import VaultConfig
+
+ADDED = "added:"
+_LONGEST_TITLE = 200
+_DECLARES_KIND = re.compile(r"""^(kind:|\s*\{\s*"kind"\s*:)""", re.MULTILINE)
+
+
+def add_source(revision: Revision, title: str, text: str) -> tuple[SyncedFile, list[Problem]]:
+    """Read `text` as the file `title` would be read. The same title again replaces what it said."""
+    path = _path_for(title, text)
+    data = text.encode("utf-8", "replace")
+    root = Root.objects.filter(world=revision.world.pk, location=ADDED + path).first() or Root(
+        world=revision.setting
+    )
+    known = known_files(Where().add("root_id = %s", root.pk))
+    file = Incoming(
+        path, len(data), 0, digest_of(data), decode(data), VaultConfig(), known[0] if known else None
+    )
+    if not file.parse() or any(problem.cause == NOT_LORE for problem in file.reading.problems):
+        raise Invalid("text: " + " ".join(f"Line {p.line}: {p.message}" for p in file.reading.problems[:3]))
+    apply_scan(revision, root, Place(ADDED + path), Scan(changed=[file]), find_moves=False)
+    stored = root.files.get()
+    return stored, [Problem(path, *problem) for problem in stored.problems or ()]
+
+
+def _path_for(title: str, text: str) -> str:
+    steps = title.split("/")
+    odd = any(not step.strip() or step.startswith(".") for step in steps)
+    if odd or len(title) > _LONGEST_TITLE or not title.isprintable() or steps[-1].lower() in CONFIG_NAMES:
+        raise Invalid(f"title: {quoted(title)} cannot name a source. Give a note's name, such as People/Ada.")
+    if format_of(title):
+        return title
+    # A note may have a field called `kind` too, but only between its two rules.
+    structured = _DECLARES_KIND.search(text) and "\n---" not in text
+    return f"{title}.yaml" if structured else f"{title}.md"

@@ -1,0 +1,27 @@
+"""Connects sync to the edits that need it. The readers are imported only when one does."""
+
+from typing import Any
+
+from django.apps import AppConfig
+
+
+class SeedConfig(AppConfig):
+    name = "seed"
+
+    def ready(self) -> None:
+        from entities.editing.signals import sources_outdated, undoing
+
+        sources_outdated.connect(_read_again)
+        undoing.connect(_revert_sync)
+
+
+def _read_again(revision: Any, source_pks: set[int], **_: Any) -> None:
+    from seed.sync.reverting import read_again
+
+    read_again(revision, source_pks)
+
+
+def _revert_sync(revision: Any, event: Any, **_: Any) -> None:
+    from seed.sync.reverting import revert_sync
+
+    revert_sync(revision, event)
