@@ -17,11 +17,12 @@ def is_unchanged(request: HttpRequest, etag: str) -> bool:
     return _names(request.headers.get("if-none-match", ""), etag)
 
 
-def check_match(request: HttpRequest, etag: str) -> None:
-    if not _names(request.headers["if-match"], etag):
+def check_match(request: HttpRequest, etag: str | None) -> None:
+    """`etag` is None for what is gone."""
+    if etag is None or not _names(request.headers["if-match"], etag):
         raise PreconditionFailed(
-            "If-Match: this has changed since you read it, so nothing was written. Read it again, and send "
-            "the new ETag with its quotes."
+            "If-Match: this has changed or gone since you read it, so nothing was written. Read it again, "
+            "and send the new ETag with its quotes."
         )
 
 

@@ -96,18 +96,18 @@ class EntrySchema(AutoSchema):
 
 def _parameters(entry: Entry) -> Iterator[OpenApiParameter]:
     operation = entry.operation
-    for name in operation.path_names:
+    for name, shape in schema_of(operation.path_model, nullable=False)["properties"].items():
         if f"{name}>" in entry.path:
-            yield OpenApiParameter(name, {"type": "string", "minLength": 1}, "path")
+            yield OpenApiParameter(name, shape, "path")
     for name, shape in schema_of(operation.query_model, nullable=False)["properties"].items():
         yield OpenApiParameter(name, shape, "query", description=shape.pop("description", ""))
     if operation.method == "GET":
         yield OpenApiParameter("If-None-Match", str, "header", description="An ETag that you hold")
         yield OpenApiParameter("ETag", str, "header", response=[200, 304])
-    if entry.tool and entry.tool.writes:
+    if entry.tool and entry.tool.edits:
         advice = "Any text that is new for each write. A retry with the same one writes nothing"
         yield OpenApiParameter("Idempotency-Key", str, "header", description=advice)
-    if operation.bound:
+    if operation.conditional:
         advice = "The ETag that you read. If it has changed since, nothing is written"
         yield OpenApiParameter("If-Match", str, "header", description=advice)
 
@@ -122,7 +122,7 @@ def _request_bodies(entry: Entry) -> dict[str, Schema] | None:
     if entry.tool is None:
         return {_JSON: schema_of(operation.body_model, nullable=False)}
     schema = input_schema(entry.tool)
-    from_the_path = {*operation.bound, "world_id"} if operation.tool else set()
+    from_the_path = {operation.bound, "world_id"} if operation.tool else set()
     properties = {name: shape for name, shape in schema["properties"].items() if name not in from_the_path}
     required = [name for name in schema.get("required", ()) if name in properties]
     return {_JSON: schema | {"properties": properties, "required": required}}
@@ -139,7 +139,7 @@ def _responses(entry: Entry) -> dict[int, OpenApiResponse]:
                 201: OpenApiResponse(result, "Created"),
                 200: OpenApiResponse(result, "Nothing was saved"),
             }
-        if entry.tool.writes:
+        if entry.tool.edits:
             responses[202] = OpenApiResponse(result, "The write waits as a proposal")
     else:
         shapes = operation.replies or {operation.status: get_type_hints(operation.function)["return"]}
@@ -151,7 +151,7 @@ def _responses(entry: Entry) -> dict[int, OpenApiResponse]:
         responses[304] = OpenApiResponse(None, "It is as the ETag says")
     else:
         refusals |= _BODY_REFUSALS | {409: "The world's present state stands in the way"}
-    if operation.bound:
+    if operation.conditional:
         refusals[412] = "It has changed since you read it"
     error = {"$ref": "#/components/schemas/Error"}
     return responses | {status: OpenApiResponse(error, refusals[status]) for status in sorted(refusals)}

@@ -14,13 +14,17 @@ from mcp_api.arguments import AudienceArgument, Limit, Text
 from rest_api.inputs import Input
 
 PREFIX = "api/v1"
-RESOURCES = ("worlds", "entities", "facts", "sources", "violations", "uploads", "jobs", "access", "tools")
+RESOURCES = (
+    *("worlds", "entities", "facts", "sources", "violations", "changes"),
+    *("clashes", "proposals", "uploads", "jobs", "access", "tools"),
+)
 DEFAULT_PAGE_SIZE = 50
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _SUPPLIED = ("request", "caller", "canon", "pager", "body", "change")
 _Audience = Annotated[AudienceArgument, Field(description="`player` shows what players see")]
 _Cursor = Annotated[str | None, Field(description="The `next_cursor` of the page before", max_length=4000)]
+Number = Annotated[int, Field(ge=1, lt=2**63)]
 DryRun = Annotated[bool, Field(description="Report what would change, and save nothing")]
 
 
@@ -50,8 +54,10 @@ class Operation:
     # Whether it is for those who manage the world's members and tokens.
     managing: bool = False
     tool: str | None = None
-    # The tool's arguments that the path gives.
-    bound: tuple[str, ...] = ()
+    # The tool's argument that the path's last parameter gives.
+    bound: str | None = None
+    # Whether it heeds If-Match.
+    conditional: bool = False
     # By status, the shapes of the results of a function that returns a `Reply`.
     replies: Mapping[int, Any] = field(default_factory=dict)
     # The media types of a body that is a file.
@@ -72,7 +78,10 @@ class Operation:
 
     @cached_property
     def path_model(self) -> type[BaseModel]:
-        fields: dict[str, Any] = dict.fromkeys(self.path_names, (Text, ...))
+        fields: dict[str, Any] = {}
+        for name in self.path_names:
+            shape = self.parameters[name].annotation if name in self.parameters else str
+            fields[name] = (Text if shape is str else shape, ...)
         return create_model("Path", __base__=Input, **fields)
 
     @cached_property

@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 Out = TypeVar("Out")
 Position = tuple[str | int, ...]
 
-_LARGEST_NUMBER = 2**31 - 1
+_LARGEST_NUMBER = 2**63 - 1
 
 
 class Page(TypedDict, Generic[Out]):

@@ -18,8 +18,9 @@ from entities.access import Caller
 from entities.audience import PLAYER
 from entities.authentication import caller_of
 from entities.canon import open_canon
-from entities.errors import Forbidden, NotFound, quoted
+from entities.errors import Forbidden, Invalid, NotFound, quoted
 from entities.worlds import world_for
+from rest_api.changing import Change
 from rest_api.errors import MethodNotAllowed, error_response
 from rest_api.etags import etag_of, is_unchanged
 from rest_api.inputs import json_body, single_values, validated
@@ -120,6 +121,10 @@ def _arguments(
         values["world"] = world.id
         if "canon" in wanted:
             values["canon"] = open_canon(world, caller.audience())
+        if "change" in wanted:
+            values["change"] = Change(operation, request, caller, world.id, values["dry_run"])
+    if operation.method != "GET" and "if-match" in request.headers and not operation.conditional:
+        raise Invalid("If-Match: only a write to one entity or fact can check this. Leave it out.")
     if "pager" in wanted:
         values["pager"] = Pager(request, values["limit"], values["cursor"])
     if "body" in wanted:

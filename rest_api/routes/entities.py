@@ -1,7 +1,7 @@
 """Entities."""
 
 from collections.abc import Sequence
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 
 from pydantic import Field
 
@@ -15,7 +15,8 @@ from entities.queries.profiles import profiles_of
 from entities.queries.resolving import resolve_entity, resolve_type
 from mcp_api.arguments import Text, When
 from mcp_api.results import EntityOut, PeriodOut, entity_out, period_out
-from rest_api.operations import operation
+from rest_api.changing import Change, Resource
+from rest_api.operations import Reply, operation
 from rest_api.paging import Page, Pager
 from timeline import Date
 
@@ -100,3 +101,27 @@ def read_entity(canon: Canon, id: str, at_time: When | None = None) -> EntityIte
     """
     at = canon.date(at_time) if at_time else None
     return _items(canon, [resolve_entity(canon, id, "id")], at)[0]
+
+
+_ENTITY = Resource("entities", "entity", read_entity)
+
+
+@operation("POST", _LIST, status=201, tool="add_entity")
+def add_entity(change: Change, body: dict[str, Any]) -> Reply:
+    """Add an entity"""
+    return change(body, _ENTITY)
+
+
+@operation("PATCH", _ONE, tool="update_entity", bound="entity", conditional=True)
+def update_entity(change: Change, id: str, body: dict[str, Any]) -> Reply:
+    """Change the fields given
+
+    A list replaces the old one, a null property is removed, and `unknown` clears a date.
+    """
+    return change(body, _ENTITY, id)
+
+
+@operation("DELETE", _ONE, tool="delete_entity", bound="entity", conditional=True)
+def delete_entity(change: Change, id: str) -> Reply:
+    """Remove an entity and all its facts"""
+    return change({}, _ENTITY, id)

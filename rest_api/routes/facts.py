@@ -1,6 +1,6 @@
 """Facts."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,7 +11,8 @@ from entities.queries.resolving import resolve_entity, resolve_relation
 from entities.queries.ties import Claim
 from mcp_api.arguments import Name, Text, When
 from mcp_api.results import FactOut, fact_out
-from rest_api.operations import operation
+from rest_api.changing import Change, Resource
+from rest_api.operations import Reply, operation
 from rest_api.paging import Page, Pager
 from rest_api.queries.facts import FactFilter, find_claim, list_claims
 from timeline import Verdict
@@ -78,3 +79,33 @@ def list_facts(
 def read_fact(canon: Canon, id: str, at_time: When | None = None) -> FactItem:
     """Read a fact"""
     return _item(canon, *find_claim(canon, id, canon.date(at_time) if at_time else None))
+
+
+_FACT = Resource("facts", "fact", read_fact)
+
+
+@operation("POST", _LIST, status=201, tool="add_relation")
+def add_fact(change: Change, body: dict[str, Any]) -> Reply:
+    """Add a fact"""
+    return change(body, _FACT)
+
+
+@operation("PATCH", _ONE, tool="update_relation", bound="fact_id", conditional=True)
+def update_fact(change: Change, id: str, body: dict[str, Any]) -> Reply:
+    """End a fact, or set its dates
+
+    It gets a new id, and `Location` gives its new URL.
+    """
+    return change(body, _FACT, id)
+
+
+@operation("DELETE", _ONE, tool="retcon", bound="fact_id", conditional=True)
+def delete_fact(change: Change, id: str, reason: Text = "Deleted, with no reason given.") -> Reply:
+    """Remove a fact, as if it never was"""
+    return change({"reason": reason}, _FACT, id)
+
+
+@operation("POST", f"{_ONE}/retcon", tool="retcon", bound="fact_id", conditional=True)
+def retcon_fact(change: Change, id: str, body: dict[str, Any]) -> Reply:
+    """Rewrite a fact, for a reason"""
+    return change(body, _FACT, id)

@@ -1,13 +1,14 @@
 """Sources: the files, uploads and edits that facts cite."""
 
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from entities.canon import Canon
 from mcp_api.arguments import Text
-from rest_api.operations import operation
+from rest_api.changing import Change
+from rest_api.operations import Reply, operation
 from rest_api.paging import Page, Pager
 from rest_api.queries import sources
 
@@ -52,3 +53,12 @@ def read_source(canon: Canon, id: str) -> SourceDetail:
     if (text := sources.text_of(canon, source)) is not None:
         detail["text"] = text
     return detail
+
+
+@operation("POST", _LIST, status=201, tool="add_lore_source")
+def add_source(change: Change, body: dict[str, Any]) -> Reply:
+    """Add a note or a YAML text
+
+    It is read as a file would be. The same title again replaces it.
+    """
+    return change(body)

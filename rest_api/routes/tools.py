@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from typing_extensions import TypedDict
 
 from entities.access import Caller
-from mcp_api.calling import call_tool
 from mcp_api.registry import Tool, all_tools
+from rest_api.changing import reply_from_tool
 from rest_api.operations import Reply, operation
 from rest_api.paging import Page, Pager
 
@@ -33,4 +33,4 @@ def list_tools(caller: Caller, pager: Pager) -> Page[ToolItem]:
 @operation("POST", "tools/<name>")
 def run_tool(request: HttpRequest, caller: Caller, name: str, body: dict[str, Any]) -> Reply:
     """Call a tool"""
-    return Reply(call_tool(caller, name, body), 200)
+    return reply_from_tool(request, caller, name, body)

@@ -1,14 +1,17 @@
 """What the checks found."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from django.db.models import Q
 from pydantic import Field
 
 from consistency.reading import ViolationOut, described, violation_with_id, violations_in
+from entities.access import Caller
 from entities.canon import Canon
 from entities.queries.resolving import resolve_entity
 from mcp_api.arguments import Name, Text
+from mcp_api.calling import call_tool
+from rest_api.inputs import Input
 from rest_api.operations import operation
 from rest_api.paging import Page, Pager
 
@@ -47,6 +50,18 @@ def list_violations(
 def read_violation(canon: Canon, id: str) -> ViolationOut:
     """Read a violation
 
-    The tool `explain_violation` says more, and `resolve_violation` accepts or reopens it.
+    The tool `explain_violation` says more.
     """
     return described(canon.world, [violation_with_id(canon.world, id)])[0]
+
+
+class NewStatus(Input):
+    status: Literal["accepted", "open"]
+    note: Text = Field("", description="Why it is intended")
+
+
+@operation("PATCH", _ONE)
+def resolve_violation(caller: Caller, world: str, id: str, body: NewStatus) -> ViolationOut:
+    """Accept a violation as intended, or reopen it"""
+    result = call_tool(caller, "resolve_violation", {"world_id": world, "id": id, **dict(body)})
+    return cast(ViolationOut, result)
