@@ -29,6 +29,7 @@ app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
     worker_prefetch_multiplier=64,
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,

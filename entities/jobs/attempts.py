@@ -21,7 +21,7 @@ class Attempt:
         self.job = job
         self.world_id = job.world_id
         self.arguments: dict[str, Any] = job.arguments
-        self.caller = Caller(job.actor, job.via, Role(job.role))
+        self.caller = Caller(job.actor, job.via, Role(job.role), job.world_id or None, key=f"job:{job.pk}")
         self._stage = ""
         self._next_report = 0.0
 

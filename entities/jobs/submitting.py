@@ -8,7 +8,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
 from entities.access import Caller
-from entities.errors import Invalid, NotFound, quoted
+from entities.errors import Forbidden, Invalid, NotFound, quoted
 from entities.jobs import waking
 from entities.jobs.declaring import declared
 from entities.jobs.waking import RUN_JOBS, wake
@@ -29,11 +29,16 @@ def submit(
 ) -> Job:
     """Accept a job. Once the caller's transaction commits it will be run, whatever is down just now.
 
-    The job acts as `caller`. Whether they may ask for it is for whoever calls this to check.
+    It acts in `caller`'s role and only in `world_id`. Whether that role may ask for it is yours to check.
     Without `start`, it is left for the schedule to find.
     """
     if kind not in declared().kinds:
         raise Invalid(f"No kind of job is called {quoted(kind)}. Kinds: {', '.join(declared().kinds)}.")
+    # A job keeps only the role, and must not outrank whoever asked for it.
+    if caller.proposes:
+        raise Forbidden("A token whose writes wait for approval cannot start a job.")
+    if caller.world_id not in (None, world_id):
+        raise Forbidden(f"This token can start jobs only in the world {caller.world_id}.")
     job = Job.objects.create(
         kind=kind,
         world_id=world_id,

@@ -10,7 +10,7 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from entities.access import Caller, Role
-from entities.errors import Invalid, NotFound
+from entities.errors import Forbidden, Invalid, NotFound
 from entities.jobs import declaring, find_job, job_kind, nightly, run_waiting_jobs, submit, waking
 from entities.jobs.chores import run_chore
 from entities.jobs.nights import latest_night, submit_nightly_jobs
@@ -66,6 +66,15 @@ def test_a_worker_is_woken_only_once_the_job_is_committed(
         submit("idle", caller=OWNER)
         assert handed_over == []
     assert handed_over == [("run-jobs",)]
+
+
+def test_a_job_never_outranks_whoever_asked(declared):
+    job_kind("reach")(lambda attempt: {"world": attempt.caller.world_id})
+    limited = Caller("ada", "rest", Role.EDITOR, world_id="w")
+    assert run("reach", caller=limited, world_id="w").result == {"world": "w"}
+    for caller, world_id in ((limited, "other"), (limited, ""), (Caller("bot", "mcp", proposes=True), "w")):
+        with pytest.raises(Forbidden):
+            submit("reach", caller=caller, world_id=world_id)
 
 
 def test_unknown_kinds_and_ids_are_refused(declared):
@@ -209,6 +218,7 @@ def test_an_ingest_job_acts_in_its_callers_role(vault):
     assert (done.result["world_id"], done.result["entities"]) == ("w", 1)
 
 
+@pytest.mark.slow
 def test_a_queued_ingest_reports_as_a_direct_one(lore, tmp_path):
     vault = Vault(tmp_path / "notes").write({"Zoë.md": note(born="some day")})
     direct = lore.run("ingest", vault.folder, "--dry-run").stdout

@@ -7,7 +7,7 @@ from entities.management.base import LoreCommand
 from entities.upgrading import upgrade_in_turn
 
 
-class Command(LoreCommand, migrate.Command):  # type: ignore[misc]
+class Command(LoreCommand, migrate.Command):
     help = "Bring a shared database's tables up to this version."
     uses_store = False
     stealth_options = ("skip_checks",)

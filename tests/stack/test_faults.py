@@ -1,0 +1,251 @@
+"""Real workers and servers, killed and wiped while they are in use."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from neo4j import GraphDatabase
+
+from tests.support.deployment import CHECKOUT, Deployment
+from tests.support.processes import eventually
+from tests.support.worlds import Vault, note
+
+pytestmark = pytest.mark.stack
+
+
+@pytest.fixture(scope="module")
+def deployment(tmp_path_factory):
+    if os.environ.get("LORE_TEST_STACK") != "1":
+        pytest.skip("starts PostgreSQL, Redis and Neo4j; run `scripts/test --stack`")
+    deployment = Deployment(tmp_path_factory.mktemp("deployment"))
+    try:
+        deployment.open()
+        yield deployment
+    finally:
+        deployment.close()
+
+
+@pytest.fixture
+def stack(deployment):
+    yield deployment
+    print(deployment.logs())
+    assert {name: process.poll() for name, process in deployment.processes.items()} == dict.fromkeys(
+        ("web", "worker", "beat")
+    )
+
+
+class Guilds(Vault):
+    """A world of its own, in which Zerelda belongs to one guild at a time."""
+
+    def join(self, guild):
+        notes = {f"{name}.md": note(type="faction") for name in ("Tanners", "Dyers")}
+        return self.write({**notes, "Zerelda.md": note(type="person", member_of=f'"[[{guild}]]"')})
+
+    def guilds(self, stack):
+        asked = {
+            "world_id": self.world_id,
+            "subject": "Zerelda",
+            "relation": "MEMBER_OF",
+            "at_time": "current",
+        }
+        answers = {name: stack.web.call("was_true_at", **asked, object=name) for name in ("Tanners", "Dyers")}
+        return [name for name, answer in answers.items() if answer["verdict"] == "yes"]
+
+    def revisions(self, stack):
+        query = "SELECT revision FROM setting WHERE slug = %s"
+        return stack.sql(query, self.world_id)[0][0]
+
+
+@pytest.fixture
+def world(stack, tmp_path):
+    vault = Guilds(tmp_path / "vault", tmp_path.name.replace("_", "-")).join("Tanners")
+    assert stack.finished(stack.submit(vault))["state"] == "done"
+    assert vault.guilds(stack) == ["Tanners"]
+    return vault
+
+
+def web_workers(stack):
+    found = subprocess.run(
+        ["pgrep", "-P", str(stack.processes["web"].pid), "-f", "spawn_main"], capture_output=True, text=True
+    )
+    return [int(pid) for pid in found.stdout.split()]
+
+
+@contextmanager
+def paused(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
+def nodes_in_neo4j(stack):
+    uri = urlsplit(stack.urls["LORE_NEO4J_URI"])
+    with GraphDatabase.driver(f"bolt://127.0.0.1:{uri.port}", auth=(uri.username, uri.password)) as driver:
+        return driver.execute_query("MATCH (n) WHERE n:World OR n:Entity RETURN count(n)").records[0][0]
+
+
+def assert_same_through_each_web_worker(stack, embedded, world_id, folder):
+    here = embedded.run("ingest", folder, "--world", world_id).stdout
+    assert stack.lore.run("ingest", folder, "--world", world_id, "--queue").stdout == here
+    with embedded.serving() as server:
+        listed = server.call("list_entities", world_id=world_id, limit=1000)["entities"]
+        questions = [("describe_world", {}), ("list_entities", {"limit": 1000}), ("lookup", {"query": "ash"})]
+        for entity in listed[:: len(listed) // 20]:
+            for audience in ("gm", "player"):
+                questions.append(("entity_context", {"entity": entity["id"], "audience": audience}))
+            questions.append(("state_at", {"entity": entity["id"], "at_time": "current"}))
+        expected = [server.call(tool, world_id=world_id, **asked) for tool, asked in questions]
+    assert sum("error" not in answer for answer in expected) > 55
+    stack.settle()
+    workers = web_workers(stack)
+    assert len(workers) == 2
+    for other in workers:
+        with paused(other):
+            assert [stack.web.call(tool, world_id=world_id, **asked) for tool, asked in questions] == expected
+
+
+def test_a_vault_ingested_by_a_worker_answers_as_on_the_embedded_store(stack, lore):
+    assert_same_through_each_web_worker(stack, lore, "copy", CHECKOUT / "seed" / "demo" / "default")
+
+
+def test_so_does_thellade(stack, lore, corpus):
+    assert_same_through_each_web_worker(stack, lore, "thellade", corpus / "thellade")
+
+
+def test_a_killed_web_worker_is_replaced(stack, world):
+    first, second = web_workers(stack)
+    os.kill(first, signal.SIGKILL)
+    assert world.guilds(stack) == ["Tanners"]
+    eventually(lambda: len(set(web_workers(stack)) - {first}) == 2)
+    with paused(second):
+        assert world.guilds(stack) == ["Tanners"]
+
+
+@pytest.mark.parametrize(
+    ("name", "command"), [("DATABASE_URL", "beat"), ("REDIS_URL", "worker"), ("LORE_NEO4J_URI", "serve")]
+)
+def test_a_wrong_password_stops_the_start(stack, name, command):
+    url = stack.urls[name]
+    wrong = url.replace(urlsplit(url).password, "not-the-password")
+    done = stack.lore.run(command, check=False, **{name: wrong})
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"{name}: ") and "not-the-password" not in done.stderr
+
+
+def test_neo4j_stopped_and_wiped(stack, world):
+    stack.settle()
+    stack.servers("kill", "neo4j")
+    assert world.guilds(stack) == ["Tanners"]
+    assert stack.finished(stack.submit(world.join("Dyers")))["state"] == "done"
+    assert world.guilds(stack) == ["Dyers"]
+    health = stack.health()
+    assert (health["http"], health["status"], health["graph"]["state"]) == (200, "degraded", "down")
+
+    stack.servers("wipe", "neo4j")
+    stack.servers("up", "neo4j")
+
+    def caught_up():
+        assert world.guilds(stack) == ["Dyers"]
+        return stack.health()["graph"] == {"state": "ok", "lag": 0, "backend": "neo4j"}
+
+    eventually(caught_up, 120)
+    assert "matches" in stack.lore.run("graph", "verify").stdout
+
+
+def test_a_worker_killed_mid_ingest(stack, world):
+    with stack.ingest_held_before_its_commit(world.join("Dyers")) as job_id:
+        running = json.loads(stack.lore.run("jobs", job_id).stdout)
+        assert running["state"] == "running" and running["progress"]["stage"]
+        stack.kill("worker")
+    assert world.guilds(stack) == ["Tanners"]
+    stack.start("worker")
+    job = stack.finished(job_id)
+    assert (job["state"], job["attempts"], job["result"]["changed"]) == ("done", 2, True)
+    assert (world.guilds(stack), world.revisions(stack)) == (["Dyers"], 2)
+
+
+def test_redis_down_when_a_job_is_accepted(stack, world):
+    stack.servers("kill", "redis")
+    job_id = stack.submit(world.join("Dyers"))
+    assert world.guilds(stack) == ["Tanners"]
+    health = eventually(lambda: (health := stack.health())["queue"]["state"] == "down" and health)
+    assert (health["http"], health["status"]) == (200, "degraded")
+    stack.servers("up", "redis")
+    job = stack.finished(job_id)
+    assert (job["state"], job["attempts"]) == ("done", 1)
+    assert (world.guilds(stack), world.revisions(stack)) == (["Dyers"], 2)
+
+
+def test_redis_loses_its_messages_while_no_worker_runs(stack, world):
+    stack.kill("worker")
+    job_id = stack.submit(world.join("Dyers"))
+    stack.servers("wipe", "redis")
+    stack.servers("up", "redis")
+    eventually(lambda: stack.health()["workers"]["state"] == "silent")
+    assert stack.health()["jobs"]["queued"] >= 1
+    stack.start("worker")
+    assert stack.finished(job_id)["state"] == "done"
+    assert (world.guilds(stack), world.revisions(stack)) == (["Dyers"], 2)
+
+
+def test_postgres_killed_mid_ingest(stack, world):
+    with stack.ingest_held_before_its_commit(world.join("Dyers")) as job_id:
+        stack.servers("kill", "postgres")
+    for _ in range(10):
+        refusal = stack.web.call("describe_world", world_id=world.world_id)["error"]
+        assert refusal.startswith("PostgreSQL does not answer"), refusal
+    health = eventually(lambda: (health := stack.health())["http"] == 503 and health)
+    assert (health["status"], health["store"]["state"]) == ("down", "down")
+    assert "PostgreSQL does not answer" in stack.lore.run("doctor", check=False).stdout
+
+    stack.servers("up", "postgres")
+    assert "error" not in stack.web.call("describe_world", world_id=world.world_id)
+    job = stack.finished(job_id)
+    assert (job["state"], job["attempts"]) == ("done", 2)
+    assert (world.guilds(stack), world.revisions(stack)) == (["Dyers"], 2)
+
+
+def test_a_restart_of_postgres_between_calls_goes_unnoticed(stack, world):
+    stack.servers("down", "postgres")
+    stack.servers("up", "postgres")
+    assert [world.guilds(stack) for _ in range(10)] == [["Tanners"]] * 10
+    stack.settle()
+    stack.lore.run("doctor")
+    subprocess.run([sys.executable, CHECKOUT / "docker" / "health_check.py"], env=stack.lore.env, check=True)
+
+
+def test_logs_hold_no_password_or_lore(stack, world):
+    world.write({"lore.yaml": "calendar: Zerelda"})
+    failed = stack.finished(stack.submit(world))
+    assert failed["state"] == "failed" and "lore.yaml:1" in failed["error"]
+    logs = stack.logs()
+    assert f"job ingest {failed['public_id']} failed" in logs
+    for private in (
+        "Zerelda",
+        "Tanners",
+        "Traceback",
+        *(urlsplit(url).password for url in stack.urls.values()),
+    ):
+        assert private not in logs
+
+
+def test_with_no_redis_a_command_projects_its_own_write(stack, world):
+    stack.settle()
+    with paused(stack.processes["beat"].pid), paused(stack.processes["worker"].pid):
+        stack.lore.run("ingest", world.join("Dyers").folder, REDIS_URL_FILE="")
+        assert "matches" in stack.lore.run("graph", "verify").stdout
+
+
+def test_reset_clears_the_graph(stack, world):
+    stack.settle()
+    assert nodes_in_neo4j(stack) > 0
+    with paused(stack.processes["beat"].pid):
+        stack.lore.run("reset", "--yes")
+        assert nodes_in_neo4j(stack) == 0
