@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from entities.audience import GM, PUBLIC
 from entities.graph.protocol import EntityRecord, FactRecord
-from entities.links import replace_links
+from entities.links import LINK, replace_links
 from entities.naming import field_key, fold, slugify
 from entities.ontology import MENTIONS
 from seed.export.contents import AttributeRecord, Contents
@@ -162,7 +162,9 @@ def _summaries(found: list[AttributeRecord], *, secret: bool) -> list[Stated]:
     """The one that the GM is shown, and the one that players are."""
     ranked = sorted(found, key=lambda said: (-said.priority, said.visibility != PUBLIC))
     public = [] if secret else [said for said in ranked if said.visibility == PUBLIC]
-    return list(dict.fromkeys(map(_stated, ranked[:1] + public[:1])))
+    # One that is only links may be blank for players, who are then shown the next.
+    last = next((at for at, said in enumerate(public) if LINK.sub("", said.value).strip()), len(public))
+    return list(dict.fromkeys(map(_stated, ranked[:1] + public[: last + 1])))
 
 
 def _properties(found: list[AttributeRecord]) -> list[Stated]:

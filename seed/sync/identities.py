@@ -56,6 +56,7 @@ class Identities:
         """The id for a name that no file describes."""
         if stated := _usable_id(stated_id):
             self._claimed.setdefault(stated, "")
+            self._stubs.setdefault(fold(name), stated)
             return stated
         key = fold(name)
         if key not in self._stubs:

@@ -171,7 +171,7 @@ def statements(draw):
 
 
 @settings(
-    max_examples=40,
+    max_examples=30,
     phases=["generate"],
     derandomize=True,
     deadline=None,

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from entities.canon import open_canon
 from entities.graph.protocol import Selection
-from entities.models import Passage, Setting
+from entities.links import replace_links, write_link
+from entities.models import Entity, Passage, Setting
 from entities.queries.profiles import profiles_of
 from entities.worlds import find_world
 from seed.export import export_world
@@ -32,9 +33,22 @@ def lore_of(world_id, audience="gm"):
 
 
 def passages_of(world_id):
+    """A link to an entity that has left canon counts as its label."""
+    live = set(Entity.objects.filter(world__slug=world_id, removed_in=None).values_list("slug", flat=True))
+
+    def shown(text):
+        return replace_links(
+            text, lambda target, label: write_link(target, label) if target in live else label
+        )
+
     rows = Passage.objects.filter(world__slug=world_id, removed_in=None)
     return {
-        (row.entity.slug, row.heading, row.text, row.visibility == row.entity.visibility == "public")
+        (
+            row.entity.slug,
+            shown(row.heading),
+            shown(row.text),
+            row.visibility == row.entity.visibility == "public",
+        )
         for row in rows.select_related("entity")
     }
 
@@ -52,14 +66,17 @@ def files_in(folder):
 
 def assert_round_trip(world_id, folder, *, calendar=True):
     """Returns the export's files. A world that no sync made has inferred no `calendar` to compare."""
-    assert export_world(folder, audience="gm", world=world_id).inexact == []
+    inexact = export_world(folder, audience="gm", world=world_id).inexact
+    assert not inexact, (folder / inexact[0]).read_text(encoding="utf-8")
     sync(folder, caller=OWNER, world="again")
     for audience in ("gm", "player"):
         before, after = lore_of(world_id, audience), lore_of("again", audience)
         for part, given in before.items():
             keys = given.keys() | after[part].keys()
             pairs = {key: (given.get(key), after[part].get(key)) for key in keys}
-            assert [(key, *pair) for key, pair in pairs.items() if pair[0] != pair[1]][:3] == []
-    assert passages_of(world_id) ^ passages_of("again") == set()
+            differing = [(key, *pair) for key, pair in pairs.items() if pair[0] != pair[1]]
+            assert not differing, (audience, differing[:3])
+    differing = passages_of(world_id) ^ passages_of("again")
+    assert not differing, sorted(differing)[:4]
     assert not calendar or settings_of("again") == settings_of(world_id)
     return files_in(folder)
