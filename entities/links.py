@@ -1,9 +1,10 @@
 """Links inside stored text, which are written `[[entity id|label]]`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 LINK = re.compile(r"\[\[([^\[\]|\n]*)(?:\|([^\[\]\n]*))?\]\]")
+_SPACED_LINK = re.compile(f"( ?){LINK.pattern}")
 
 
 def write_link(entity_id: str, label: str) -> str:
@@ -12,6 +13,13 @@ def write_link(entity_id: str, label: str) -> str:
 
 def link_targets(text: str) -> list[str]:
     return [match[1] for match in LINK.finditer(text)] if "[[" in text else []
+
+
+def labels_of(text: str, shown: Container[str]) -> str:
+    """Each link as its label. One to any other target goes with the space before it, leaving no gap."""
+    if "[[" not in text:
+        return text
+    return _SPACED_LINK.sub(lambda match: match[1] + (match[3] or "") if match[2] in shown else "", text)
 
 
 def replace_links(text: str, replacement: Callable[[str, str], str]) -> str:

@@ -9,7 +9,7 @@ from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.graph.visible import visible
-from entities.links import link_targets, replace_links
+from entities.links import labels_of, link_targets
 from entities.models import Attribute
 from entities.naming import fold
 from entities.sql import Where
@@ -32,7 +32,7 @@ def readable(canon: Canon, texts: Sequence[str]) -> list[str]:
     if shown and canon.scope.public_only:
         where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk).among("e.slug", shown)
         shown = {slug for (slug,) in sql.select("SELECT e.slug FROM entity e", where)}
-    return [replace_links(text, lambda target, label: label if target in shown else "") for text in texts]
+    return [labels_of(text, shown) for text in texts]
 
 
 def profiles_of(canon: Canon, entities: Collection[EntityRecord]) -> dict[int, Profile]:

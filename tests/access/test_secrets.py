@@ -1,0 +1,192 @@
+"""A player gets exactly what they would if the secrets, and all references to them, had been deleted.
+
+No tool or route is named here: each is found in the registry or the URL conf, and called by its schema.
+"""
+
+import json
+from collections import Counter
+from contextlib import contextmanager
+from os.path import commonprefix
+from random import Random
+from typing import NamedTuple
+
+import pytest
+from django.db import transaction
+
+from entities.errors import LoreError
+from entities.graph import sql_backend
+from entities.graph.visible import visible_facts
+from entities.tokens import caller_with, create_token
+from mcp_api.calling import call_tool
+from mcp_api.registry import all_tools, find_tool
+from mcp_api.schemas import input_schema
+from tests.support import secretive
+from tests.support.arguments import Arguments, CannotBuild
+from tests.support.routes import Holder, rest_routes
+from tests.support.worlds import OWNER, Vault
+
+WORLD = "fen"
+CALLS_OF_EACH = 12
+MOST_PAGES = 4
+SEEDS = [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 13))]
+
+
+class Answer(NamedTuple):
+    outcome: str
+    body: object
+    headers: tuple = ()
+
+
+class ToolRead:
+    def __init__(self, tool):
+        self.tool = tool
+        self.name = tool.name
+        self.closed = tool.gm_only
+
+    def arguments(self, source):
+        return source.build(input_schema(self.tool))
+
+    def ask(self, token, arguments):
+        try:
+            return Answer("ok", call_tool(caller_with(token, via="test"), self.name, arguments))
+        except LoreError as error:
+            return Answer(type(error).__name__, str(error))
+
+
+class RouteRead:
+    def __init__(self, route):
+        self.route = route
+        self.name = str(route)
+        self.closed = getattr(route.operation, "gm_only", False)
+        self.schema = route.operation.query_model.model_json_schema() if route.operation else {}
+
+    def arguments(self, source):
+        values = source.build(self.schema)
+        steps = self.route.path.split("/")
+        for name in self.route.parameters:
+            # An item's id is one that its list has shown.
+            listed = source.pools[f"GET {'/'.join(steps[2 : steps.index(f'<{name}>')])}"]
+            values[name] = WORLD if name == "world" else source.random.choice(listed or source.pools["id"])
+        return values
+
+    def ask(self, token, arguments):
+        query = {key: value for key, value in arguments.items() if key not in self.route.parameters}
+        reply = Holder(token).send("GET", self.route.url(**arguments), query=query)
+        assert reply.status_code < 500
+        body = reply.json() if reply["Content-Type"] == "application/json" else reply.getvalue()
+        outcome = {200: "ok", 403: "Forbidden"}.get(reply.status_code, str(reply.status_code))
+        return Answer(outcome, body, tuple(reply.headers.items()))
+
+
+def all_reads():
+    routes = [RouteRead(route) for route in rest_routes() if route.method == "GET"]
+    # Last, since it changes what the others answer.
+    tools = sorted((tool for tool in all_tools() if not tool.writes), key=lambda tool: tool.sets_context)
+    return [*routes, *map(ToolRead, tools)]
+
+
+@contextmanager
+def world_of(folder, *versions):
+    """The world after syncing each version of its files. It is gone afterwards, so its id can be reused."""
+    with transaction.atomic():
+        vault = Vault(folder, WORLD)
+        for files in versions:
+            vault.sync(files)
+        problems = vault.outcome.as_json()["problems"]
+        assert not [problem for problem in problems if problem["severity"] == "error"]
+        yield lambda role: create_token(OWNER, WORLD, role).secret
+        transaction.set_rollback(True)
+
+
+def questions(vault, reads, token):
+    """Calls about all that the GM can see, which a player who had guessed or peeked might make."""
+    names = secretive.NAMES * 3 + secretive.SECRET_NAMES
+    slips = [slip for name in secretive.SECRET_NAMES for slip in (name[:-1], name.split()[0])]
+    words = secretive.WORDS + secretive.SECRET_WORDS
+    source = Arguments(
+        vault.random,
+        names=names + slips[::3],
+        texts=names + slips + words * 5,
+        dates=[*vault.dates(), "current", "no date"],
+        tags=[*words, "traitor"],
+        **{"GET docs": ["start.js"]},
+        relation=["SWORN_TO", "sworn", "TITLE"],
+        properties=[*(("mood", word) for word in words), ("true_name", "Night Heron")],
+        where=[*(f"mood:{word}" for word in words), "true_name:Night Heron"],
+    )
+    for read in reads:
+        for arguments in distinct(read, source, 3):
+            body = read.ask(token, arguments).body
+            source.learn(body)
+            if isinstance(body, dict):
+                source.pools[read.name] += [item["id"] for item in body.get("results", ()) if "id" in item]
+    return [
+        (read, arguments)
+        for read in reads
+        for arguments in distinct(read, source, 2 if read.closed else CALLS_OF_EACH)
+    ]
+
+
+def distinct(read, source, count):
+    drawn = [read.arguments(source) for _ in range(count)]
+    return [arguments for at, arguments in enumerate(drawn) if arguments not in drawn[:at]]
+
+
+def pages(read, token, arguments):
+    found = [read.ask(token, arguments)]
+    while len(found) < MOST_PAGES and isinstance(found[-1].body, dict) and found[-1].body.get("next_cursor"):
+        found.append(read.ask(token, arguments | {"cursor": found[-1].body["next_cursor"]}))
+    return found
+
+
+def difference(got, fair):
+    at = max(0, len(commonprefix([got, fair])) - 100)
+    return f"\n  got  {got[at : at + 300]}\n  fair {fair[at : at + 300]}"
+
+
+def compare(seed, folder, reads):
+    """Each call whose answers differ, and how the calls of each read came out."""
+    vault = secretive.SecretiveVault(seed)
+    whole, public = vault.with_secrets(), vault.without_secrets()
+    # Secrets that are added later leave a longer history, which must not show either.
+    with world_of(folder / "whole", *([public, whole] if seed % 4 > 1 else [whole])) as token_for:
+        calls = questions(vault, reads, token_for("owner"))
+        token = token_for("player")
+        among_secrets = [pages(read, token, arguments) for read, arguments in calls]
+    with world_of(folder / "public", public) as token_for:
+        token = token_for("player")
+        without_secrets = [pages(read, token, arguments) for read, arguments in calls]
+
+    outcomes = {read: Counter() for read in reads}
+    leaks = []
+    for (read, arguments), got, fair in zip(calls, among_secrets, without_secrets, strict=True):
+        outcomes[read][got[0].outcome] += 1
+        if got != fair:
+            leaks.append(f"{read.name} {json.dumps(arguments)}{difference(str(got), str(fair))}")
+    return leaks, outcomes
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_secrets_change_no_answer_to_a_player(db, tmp_path, seed):
+    leaks, outcomes = compare(seed, tmp_path, all_reads())
+    assert not leaks, f"{len(leaks)} leaks:\n" + "\n".join(leaks[:: len(leaks) // 6 + 1])
+    untested = {
+        read.name: seen
+        for read, seen in outcomes.items()
+        if not (seen["ok"] or read.closed or set(seen) == {"Forbidden"})
+    }
+    assert not untested, "these only ever failed; teach tests/support/arguments.py what they take"
+
+
+def test_the_comparison_notices_a_broken_filter(db, tmp_path, monkeypatch, settings):
+    settings.LORE_GRAPH_BACKEND = "sql"
+    monkeypatch.setattr(
+        sql_backend, "visible_facts", lambda scope: visible_facts(scope._replace(public_only=False))
+    )
+    leaks, _ = compare(0, tmp_path, [ToolRead(find_tool("entity_context"))])
+    assert leaks
+
+
+def test_an_argument_that_cannot_be_built_is_not_skipped():
+    with pytest.raises(CannotBuild, match="shape"):
+        Arguments(Random(0)).build({"properties": {"shape": {}}})

@@ -1,0 +1,21 @@
+# A player learns nothing of the cult, by any way in.
+files:
+  People/Abbot.md: |
+    ---
+    faction: "[[Temple]]"
+    allies: ["[[Moth Cult]]"]
+    ---
+    The abbot keeps bees. %% He poisons the honey. %%
+
+    > [!gm] Hidden
+    > He answers to [[Moth Cult]].
+
+    ## GM Notes
+    His true name is Sarrow.
+  Factions/Temple.md: A quiet house.
+  Factions/Moth Cult.md: "---\nsecret: true\n---\nThey meet below the hives.\n"
+checks:
+  - {tool: entity_context, args: {entity: Abbot}, contains: Moth Cult}
+  - {tool: entity_context, args: {entity: Abbot, audience: player}, contains: Temple, absent: Moth}
+  - {tool: lookup, args: {query: Moth, audience: player}, absent: Moth Cult}
+  - {tool: entity_context, args: {entity: Moth Cul, audience: player}, error: "", absent: Moth Cult}
