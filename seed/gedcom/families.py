@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from entities.audience import Visibility
 from seed.gedcom.document import Document, date_of, did_happen, visibility_of
@@ -27,6 +28,15 @@ class _Family:
     children: defaultdict[str, list[Structure]] = field(default_factory=lambda: defaultdict(list))
 
 
+class _Parent(NamedTuple):
+    key: str
+    family: str
+    # The tag that puts them in the family: HUSB, WIFE or FAMS.
+    seat: str
+    role: str | None
+    visibility: Visibility
+
+
 def read_families(document: Document, people: Mapping[str, EntityDraft], calendar: Calendar) -> None:
     for key, family in _families(document).items():
         record = document.records[key]
@@ -35,17 +45,18 @@ def read_families(document: Document, people: Mapping[str, EntityDraft], calenda
             advice = f"{record.id} has {len(partners)} partners, and the first two were read. Split it up."
             document.report(record.line, "Too many partners", advice)
             del partners[2:]
-        notes = document.notes(
-            record, "Family", visibility_of(record, *map(document.records.__getitem__, partners))
-        )
-        for partner in partners:
+        shown = visibility_of(record)
+        partner_records = [document.records[partner] for partner in partners]
+        notes = document.notes(record, "Family", visibility_of(*partner_records, within=shown))
+        for partner, own in zip(partners, partner_records, strict=True):
             people[partner].passages += notes
+            seats = family.partners[partner]
+            role = _PARENTS.get(gender_of(own) or seats[0].tag)
+            parent = _Parent(partner, key, seats[0].tag, role, visibility_of(*seats, within=shown))
             for child, links in family.children.items():
-                document.reading.facts += _parenthood(
-                    document, key, partner, family.partners[partner], child, links
-                )
+                document.reading.facts += _parenthood(parent, child, document.records[child], links)
         if len(partners) == 2:
-            shown = visibility_of(record, *(link for one in partners for link in family.partners[one]))
+            shown = visibility_of(*(link for one in partners for link in family.partners[one]), within=shown)
             document.reading.facts += _marriages(record, partners, shown, calendar)
 
 
@@ -63,10 +74,8 @@ def _families(document: Document) -> dict[str, _Family]:
     return families
 
 
-def _parenthood(
-    document: Document, family: str, parent: str, seats: list[Structure], child: str, links: list[Structure]
-) -> list[FactDraft]:
-    line, seat = links[0].line, seats[0].tag
+def _parenthood(parent: _Parent, child: str, record: Structure, links: list[Structure]) -> list[FactDraft]:
+    line, seat = links[0].line, parent.seat
     standing = [link for link in links if link.tag == "FAMC" and link.value("STAT").upper() != "DISPROVEN"]
     if not standing and any(link.tag == "FAMC" for link in links):
         return []
@@ -77,9 +86,9 @@ def _parenthood(
     kind = _KINDS.get(word[:4])
     adoptions = [
         (event, link)
-        for event in document.records[child].all("ADOP")
+        for event in record.all("ADOP")
         for link in event.all("FAMC")
-        if link.pointer == family
+        if link.pointer == parent.family
     ]
     start = None
     for event, link in adoptions:
@@ -90,10 +99,9 @@ def _parenthood(
     else:
         # Only the other partner adopted; this one is a parent by birth or by marriage.
         kind = "step" if adoptions and kind == "adoptive" else kind
-    role = _PARENTS.get(gender_of(document.records[parent]) or seat)
-    qualifiers = {name: value for name, value in (("parent", role), ("kind", kind)) if value}
-    fact = FactDraft(Ref(parent, "local"), "PARENT_OF", Ref(child, "local"), "", start, None, qualifiers)
-    fact.visibility, fact.line = visibility_of(document.records[family], *seats, *links), line
+    qualifiers = {name: value for name, value in (("parent", parent.role), ("kind", kind)) if value}
+    fact = FactDraft(Ref(parent.key, "local"), "PARENT_OF", Ref(child, "local"), "", start, None, qualifiers)
+    fact.visibility, fact.line = visibility_of(*links, within=parent.visibility), line
     if any(link.value("STAT").upper() == "CHALLENGED" for link in standing):
         fact.confidence = _CHALLENGED_CONFIDENCE
     return [fact]

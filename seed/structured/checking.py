@@ -41,6 +41,9 @@ def check(node: Node, shape: Shape, entries: Entries) -> Checked | None:
         name = declared.get(field_key(key))
         if name is None and not shape.is_open:
             secret |= _report_unknown(key, value, shape, entries)
+        elif name == "secret" and shape.is_open and isinstance(value.value, str):
+            # In frontmatter it may also hold a secret's text.
+            nodes[key] = value
         elif name == "secret":
             secret |= _is_secret(value, entries)
         elif (name or key) in nodes:

@@ -20,6 +20,8 @@ _EXPECTED = (
     f"Lore in YAML or JSON has `kind:` with one of {', '.join(KINDS)}; or is a Fantasy-Calendar export."
 )
 _KIND_LINE = re.compile(r"""\bkind["']?\s{0,20}:\s{0,20}["']?([\w -]{1,30})""", re.IGNORECASE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_JSON_COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _BY_KEY = {field_key(name): kind for name, kind in KINDS.items()}
 
 
@@ -34,7 +36,7 @@ def read_structured(path: str, text: str, config: VaultConfig) -> Reading:
     if by_name is None and not any(_nearest_kind(word) for word in set(_KIND_LINE.findall(text))):
         return not_lore(path, _EXPECTED)
     try:
-        document = load_yaml(text)
+        document = load_yaml(_as_pasted(text, file))
     except YamlError as error:
         raise Unreadable(error.line, f"This is not valid {_language(file)}: {error.message}.") from error
     root, kind = document.root, _kind_of(document.root, by_name)
@@ -45,6 +47,12 @@ def read_structured(path: str, text: str, config: VaultConfig) -> Reading:
     entries = Entries(path, config)
     _report_duplicates(document, entries)
     return Walker(entries).read(root, kind)
+
+
+def _as_pasted(text: str, file: PurePosixPath) -> str:
+    """Without what a chat or an editor leaves in: a code fence, hard spaces, and comments in JSON."""
+    text = _FENCE.sub("", text).replace("\xa0", " ")
+    return _JSON_COMMENT.sub("", text) if _language(file) == "JSON" else text
 
 
 def _language(file: PurePosixPath) -> str:

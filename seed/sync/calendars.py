@@ -14,7 +14,7 @@ def imported_calendar(world_pk: int, root_pk: int, scan: Scan, *, overridden: bo
     calendars: dict[tuple[int, str], dict[str, Any]] = {
         (root, path): calendar
         for pk, root, path, calendar in stored.values_list("pk", "root", "path", "calendar")
-        if pk not in replaced
+        if calendar and pk not in replaced
     }
     fresh = {(root_pk, file.path): file.reading.calendar for file in scan.changed if file.reading.calendar}
     calendars |= fresh

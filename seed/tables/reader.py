@@ -1,5 +1,6 @@
 """Tells a table of facts from one of entities, and hands each its sound rows."""
 
+import csv
 from collections.abc import Iterator
 
 from entities.naming import field_key
@@ -36,7 +37,10 @@ def _sound_rows(table: Table, entries: Entries) -> Iterator[Row]:
     header = table.header.cells
     for row in table.rows:
         if not row.cells:
-            advice = "A quote opens in this row and does not close. Close it, or double a quote that is text."
+            advice = (
+                f"A quote here does not close, or a cell is over {csv.field_size_limit():,} characters. "
+                "Close the quote, or double one that is text."
+            )
             entries.report(row.line, "Broken row", advice)
         elif len(row.cells) > len(header):
             advice = (

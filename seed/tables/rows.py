@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 30
+# Left around a table that was copied from a chat.
+_FENCE = re.compile(r"```\w*")
 # Spreadsheets and careful exporters put an apostrophe before text that would run as a formula.
 _GUARDED = re.compile(r"'+\s*[=+\-@]")
 
 
 class Row(NamedTuple):
     line: int
-    # Empty where the row's quotes do not pair up.
+    # Empty where the row's quotes do not pair up, or a cell is too long.
     cells: list[str]
 
 
@@ -24,7 +26,7 @@ class Table(NamedTuple):
 
 
 def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
-    lines = [f"{line}\n" for line in text.split("\n")]
+    lines = ["\n" if _FENCE.fullmatch(line) else f"{line}\n" for line in text.split("\n")]
     tables = []
     for delimiter in _DELIMITERS:
         rows = _rows(lines, delimiter)
@@ -52,7 +54,7 @@ def _rows(lines: list[str], delimiter: str) -> Iterator[Row]:
 
 def _loosely(line: str, delimiter: str) -> list[str]:
     """A row typed by hand, where quotes may be part of a name: `"Mad" Jack`."""
-    if line.count('"') % 2:
+    if line.count('"') % 2 or len(line) > csv.field_size_limit():
         return []
     cells = [""]
     for at, piece in enumerate(line.split('"')):

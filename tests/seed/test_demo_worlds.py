@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import seed.demo
+from mcp_api.calling import call_tool
+from seed.formats import FORMATS, format_of
+from seed.structured.kinds import KINDS
+from tests.support.worlds import OWNER
+
+
+def test_both_load_with_no_problem_and_arda_is_clean(db):
+    assert {o.world.id: o.problems for o in seed.demo.load_demo_worlds(OWNER)} == {
+        "arda_greyscale": [],
+        "default": [],
+    }
+
+    def ask(tool, **arguments):
+        return call_tool(OWNER, tool, {"world_id": "arda_greyscale", **arguments})
+
+    for kind in ("contradictions", "anachronisms", "orphans", "ontology_violations"):
+        assert ask(f"find_{kind}")["violations"] == []
+    mitten = {"subject": "Nan Tolliver", "relation": "POSSESSES", "object": "Last Mitten"}
+    verdicts = [ask("was_true_at", **mitten, at_time=date)["verdict"] for date in ("3 BR", "3 DY", "3 ME")]
+    assert verdicts == ["no", "yes", "no"]
+
+
+def test_together_they_use_every_format():
+    files = [file for file in Path(seed.demo.__file__).parent.rglob("*") if format_of(file.name)]
+    assert {format_of(file.name) for file in files} == set(FORMATS.values())
+    texts = "".join(file.read_text("utf-8").replace('"', "") for file in files if file.suffix != ".md")
+    assert [kind for kind in KINDS if f"kind: {kind}" not in texts] == []
+    assert "static_data" in texts
