@@ -11,6 +11,7 @@ from timeline import era_hints, infer_calendar
 def config_text(contents: Contents) -> str:
     given = contents.world.ontology.config
     ontology = {
+        "secret_fields": given.get("secret_fields", []),
         "types": {name: {} for name in given.get("types", ())},
         "relations": given.get("relations", {}),
         "species": given.get("species", {}),

@@ -1,11 +1,11 @@
 """Chooses a note's fields. The note reader is asked about each, so that none says more or less than canon."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
 from entities.audience import GM
-from entities.naming import field_key
+from entities.naming import field_key, fold
 from entities.ontology import EXISTS, MENTIONS
 from seed.codex import Field, apply_fields
 from seed.codex.exact import EXACT_KEY
@@ -110,9 +110,12 @@ class FrontmatterWriter:
                 self._add_fact_exactly(span)
 
     def _add_names(self, kind: str, names: list[Stated]) -> None:
+        # The usual keys take two spellings for one.
+        spelt = Counter(fold(name.value) for name in names)
         plain = []
         for name in names:
-            if self._reads_right({kind: [name.value]}, [self.claims.stated(kind, name)]):
+            needed = [self.claims.stated(kind, name)]
+            if spelt[fold(name.value)] == 1 and self._reads_right({kind: [name.value]}, needed):
                 plain.append(name)
             else:
                 self._add_exactly(kind, [name])

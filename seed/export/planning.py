@@ -1,7 +1,7 @@
 """Shares a world out among notes. Each is planned as the reading that it must give."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -64,8 +64,8 @@ class Planner:
             if (value := self._linked(said.value)).strip():
                 by_kind["alias" if said.kind == "name" else said.kind].append(said._replace(value=value))
         aliases = [said for said in by_kind["alias"] if fold(said.value) != fold(entity.name)]
-        draft.aliases = _distinct(aliases)
-        draft.tags = _distinct(by_kind["tag"])
+        draft.aliases = _distinct(aliases, fold)
+        draft.tags = _distinct(by_kind["tag"], str)
         draft.summaries = _summaries(by_kind["summary"], secret=draft.visibility == GM)
         draft.properties = _properties(by_kind["property"])
         passages = [
@@ -150,12 +150,15 @@ def _stated(said: AttributeRecord) -> Stated:
     return Stated(said.value, 1, said.visibility, said.key, bool(said.listed))
 
 
-def _distinct(found: list[AttributeRecord]) -> list[Stated]:
-    """One spelling of each, which is public if any is."""
-    kept: dict[str, Stated] = {}
-    for said in sorted(found, key=lambda said: said.visibility != PUBLIC):
-        kept.setdefault(fold(said.value), _stated(said))
-    return list(kept.values())
+def _distinct(found: list[AttributeRecord], key: Callable[[str], str]) -> list[Stated]:
+    """The first spelling of each, and the first public one if that is secret."""
+    first: dict[str, Stated] = {}
+    public: dict[str, Stated] = {}
+    for said in found:
+        first.setdefault(key(said.value), _stated(said))
+        if said.visibility == PUBLIC:
+            public.setdefault(key(said.value), _stated(said))
+    return list(dict.fromkeys([*first.values(), *public.values()]))
 
 
 def _summaries(found: list[AttributeRecord], *, secret: bool) -> list[Stated]:

@@ -1,5 +1,6 @@
 """A world as plain values, to compare it with the one that its export gives."""
 
+import json
 from collections import defaultdict
 
 from entities.canon import open_canon
@@ -56,7 +57,9 @@ def passages_of(world_id):
 def settings_of(world_id):
     setting = Setting.objects.get(slug=world_id)
     rules = [{**rule, "line": None} for rule in setting.ontology.get("rules", ())]
-    return setting.name, setting.calendar, {"types": [], "relations": {}, **setting.ontology, "rules": rules}
+    # lore.yaml gives a calendar's numbers as text, and other sources as numbers.
+    calendar = json.loads(json.dumps(setting.calendar), parse_int=str)
+    return setting.name, calendar, {"types": [], "relations": {}, **setting.ontology, "rules": rules}
 
 
 def files_in(folder):
@@ -78,5 +81,6 @@ def assert_round_trip(world_id, folder, *, calendar=True):
             assert not differing, (audience, differing[:3])
     differing = passages_of(world_id) ^ passages_of("again")
     assert not differing, sorted(differing)[:4]
-    assert not calendar or settings_of("again") == settings_of(world_id)
+    before, after = settings_of(world_id), settings_of("again")
+    assert not calendar or after == before, (before, after)
     return files_in(folder)
