@@ -130,6 +130,9 @@ def _through_nesting(links: Collection[Link], checker: Checker) -> Iterator[Unit
 def _holding_either_side(scope: Scope, relation: Relation, changed: list[Edge]) -> list[Edge]:
     # Such a holder is found both below the changed links and above them, so the smaller side will do.
     nested, holdings = Edges(scope, nesting(relation)), Edges(scope, [relation.name])
+    # Most links are of people who join or leave, and nobody holds a person.
+    held = nested.objects_among({part for part, _ in changed}) | {whole for _, whole in changed}
+    changed = [(part, whole) for part, whole in changed if part in held]
     parts, wholes = {part for part, _ in changed}, {whole for _, whole in changed}
 
     def above(budget: int) -> list[Edge] | None:

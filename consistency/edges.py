@@ -47,6 +47,15 @@ class Edges:
         found = sql.select(f"SELECT {SUBJECT}, {OBJECT} FROM {tables}", where, ending)
         return None if budget is not None and len(found) > budget else found
 
+    def objects_among(self, pks: Collection[int]) -> set[int]:
+        """Those of `pks` at which some edge ends."""
+        tables, where = standing(self._scope, self._relations)
+        ends_there = f"EXISTS (SELECT 1 FROM {tables} WHERE {OBJECT} = e.id AND {where})"
+        found = sql.select(
+            "SELECT e.id FROM entity e", Where().among("e.id", pks).add(ends_there, *where.params)
+        )
+        return {pk for (pk,) in found}
+
     def onward(self, end: str, starts: Collection[int], budget: int | None = None) -> list[Edge] | None:
         """The edges reached by entering each at that end; None if there are more than `budget`."""
         seen, frontier = set(starts), set(starts)

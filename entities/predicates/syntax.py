@@ -34,6 +34,7 @@ _REFUSED = {
     ast.Starred: "unpacking",
 }
 _STATEMENT = re.compile(r"\s*(import|from|def|class|del|while|for|return|raise|assert)\b")
+_TEXT_OR_COMMENT = re.compile(r"""(#.*)|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?""")
 _SPACES = str.maketrans("\r\n\t\f", "    ")
 
 
@@ -53,10 +54,12 @@ def parse_predicate(text: str) -> Predicate:
         raise PredicateError(
             MAX_LENGTH + 1, f"a predicate has at most {MAX_LENGTH:,} characters; split the rule"
         )
-    line = text.translate(_SPACES).lstrip(" ")
+    # Made one line of the same length, so that positions stay true. A comment would swallow what follows.
+    bare = _TEXT_OR_COMMENT.sub(lambda match: " " * len(match[0]) if match[1] else match[0], text)
+    line = bare.translate(_SPACES).lstrip(" ")
     indent = len(text) - len(line)
-    reader = _Reader(line, indent)
     tree = _parsed(line, indent)
+    reader = _Reader(line, indent)
     reader.read(tree, frozenset(), 0)
     return Predicate(text, tree, tuple(reader.names), frozenset(reader.relations))
 

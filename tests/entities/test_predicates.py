@@ -85,6 +85,8 @@ def test_what_hangs_on_an_uncertain_date_holds_either_way(text):
         ("f'{name}'", 1, "f-string"),
         ("[1 for a in tags for b in tags]", 1, "one name"),
         ("level = 3", 7, "invalid syntax"),
+        ("name == '#'  # it's so\n and tags[0]", 29, "indexing"),
+        ("name == '\ud800'", 1, "cannot be read"),
         ("level >", 8, "invalid syntax"),
         ("1e999 > 1", 1, "too large"),
         ("-" * 100 + "1", 42, "nests"),
@@ -116,7 +118,10 @@ def test_failures_on_one_entity(text, words):
 
 
 _ATOMS = st.sampled_from(
-    [*"born died level name tags missing 0 2.5 None True '280' []".split(), "related('CHILD_OF')"]
+    [
+        *["born", "died", "level", "name", "tags", "missing", "0", "2.5", "None", "True", "'280'", "[]"],
+        "related('CHILD_OF')",
+    ]
 )
 _FORMS = st.sampled_from(
     [
