@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import Phase, settings
 
 from mcp_api.calling import call_tool
 from seed.demo import load_demo_worlds
@@ -12,6 +13,10 @@ from tests.support.processes import Installation
 from tests.support.worlds import OWNER, Vault
 
 CHECKOUT = Path(__file__).parent.parent
+
+# Shrinking a failure that needs a store takes minutes. Ask for it with `--hypothesis-profile=default`.
+settings.register_profile("quick", phases=[Phase.explicit, Phase.generate], database=None)
+settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")

@@ -145,10 +145,9 @@ class Overrider:
             hidden |= {row.key for row in successors}
             self._report(override, source, list(successors))
         self._hide(place for place, row in alike.items() if row.key in hidden)
-        if source in self._whole or not before["beside"]:
-            keys = {row.key for row in alike.values()}
-            state = {"hidden": sorted(hidden), "beside": sorted(keys - hidden), "said": bool(keys & hidden)}
-            override.seen[str(source)] = state
+        keys = {row.key for row in alike.values()}
+        state = {"hidden": sorted(hidden), "beside": sorted(keys - hidden), "said": bool(keys & hidden)}
+        override.seen[str(source)] = state
 
     def _merge(self, override: Override, source: int, rows: dict[_Place, Said]) -> None:
         assert override.merged_into_id
