@@ -115,10 +115,6 @@ def test_a_vault_ingested_by_a_worker_answers_as_on_the_embedded_store(stack, lo
     assert_same_through_each_web_worker(stack, lore, "copy", CHECKOUT / "seed" / "demo" / "default")
 
 
-def test_so_does_thellade(stack, lore, corpus):
-    assert_same_through_each_web_worker(stack, lore, "thellade", corpus / "thellade")
-
-
 def test_a_killed_web_worker_is_replaced(stack, world):
     first, second = web_workers(stack)
     os.kill(first, signal.SIGKILL)
@@ -241,6 +237,11 @@ def test_with_no_redis_a_command_projects_its_own_write(stack, world):
     with paused(stack.processes["beat"].pid), paused(stack.processes["worker"].pid):
         stack.lore.run("ingest", world.join("Dyers").folder, REDIS_URL_FILE="")
         assert "matches" in stack.lore.run("graph", "verify").stdout
+
+
+# Late, so that the wiped Neo4j above has little to catch up on.
+def test_thellade_answers_as_on_the_embedded_store(stack, lore, corpus):
+    assert_same_through_each_web_worker(stack, lore, "thellade", corpus / "thellade")
 
 
 def test_reset_clears_the_graph(stack, world):
