@@ -183,14 +183,37 @@ def test_changes_at_a_distance(db):
         return [row[1] for row in stored("w")[0]]
 
     members = [("odo", "MEMBER_OF", faction, "", "240") for faction in ("cell", "realm")]
+    write(entity("odo"), *(entity(faction, "Faction") for faction in ("cell", "guild", "realm")))
     write(saying("odo", *members), saying("a", ("cell", "PART_OF", "guild")))
     assert rules() == ["overlapping_membership"]
     write(saying("b", ("guild", "PART_OF", "realm")))
     assert rules() == []
     write(saying("c", ("realm", "PART_OF", "cell")))
     assert rules() == ["cycle"]
-    write(withdraw=["a", "b", "c"])
+    write(withdraw=["c"])
+    assert rules() == []
+    write(withdraw=["a", "b"])
     assert rules() == ["overlapping_membership"]
+    write(entity("realm", "Culture"))
+    assert rules() == []
+
+    def species(name, max_age):
+        statement = entity("kind", "Creature", name=name)
+        statement.attributes.append(SaidAttribute("kind", "property", max_age, key="max_age"))
+        return statement
+
+    tom = entity("tom")
+    tom.attributes.append(SaidAttribute("tom", "property", "Cat", key="species"))
+    write(
+        tom,
+        species("Cat", "90"),
+        saying("d", ("tom", "EXISTS", None, "", "1", "50"), ("tom", "MENTIONS", "odo")),
+    )
+    assert rules() == []
+    write(species("Cat", "20"))
+    assert rules() == ["implausible_age"]
+    write(species("Dog", "20"))
+    assert rules() == []
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="it counts the steps of SQLite's virtual machine")

@@ -117,12 +117,8 @@ def test_failures_on_one_entity(text, words):
         answer(text)
 
 
-_ATOMS = st.sampled_from(
-    [
-        *["born", "died", "level", "name", "tags", "missing", "0", "2.5", "None", "True", "'280'", "[]"],
-        "related('CHILD_OF')",
-    ]
-)
+_WORDS = "born died level name tags missing 0 2.5 None True '280' [] related('CHILD_OF')"
+_ATOMS = st.sampled_from(_WORDS.split())
 _FORMS = st.sampled_from(
     [
         *(
