@@ -81,6 +81,7 @@ class Store:
 class Client:
     def __init__(self, port: int) -> None:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
+        self._last_used = 0.0
         for _ in range(600):
             try:
                 self.call("nothing", {})
@@ -97,8 +98,12 @@ class Client:
             "method": "tools/call",
             "params": {"name": tool, "arguments": arguments},
         }
+        # The server drops a connection that has been idle for a few seconds.
+        if time.monotonic() - self._last_used > 2:
+            self._connection.close()
         self._connection.request("POST", "/mcp", json.dumps(message), {"Content-Type": "application/json"})
         result = json.load(self._connection.getresponse())["result"]
+        self._last_used = time.monotonic()
         if result.get("isError"):
             raise RuntimeError(result["content"])
         content: dict[str, Any] = result["structuredContent"]

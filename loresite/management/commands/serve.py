@@ -18,7 +18,7 @@ from seed.watching import watching
 
 
 class Command(LoreCommand):
-    help = "Serve /mcp over HTTP."
+    help = "Serve /mcp and the REST API over HTTP."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="load the demo worlds first")
@@ -78,6 +78,7 @@ class Command(LoreCommand):
         lines = [
             "",
             f"Lore Engine is serving {url}",
+            f"The REST API and its docs: {url.removesuffix('/mcp')}/api/v1/docs",
             f"Worlds: {worlds}",
             "For your MCP client:",
             f"  {client}",
