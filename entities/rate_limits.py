@@ -77,7 +77,10 @@ class SharedTally:
             return own
         name = f"lore:requests:{key}:{second}"
         try:
-            shared: int = self._redis.pipeline().incr(name).expire(name, 10).execute()[0]
+            pipeline = self._redis.pipeline()
+            pipeline.incr(name)
+            pipeline.expire(name, 10)
+            shared: int = pipeline.execute()[0]
         except RedisError as error:
             if not self._down_until:
                 logger.warning(

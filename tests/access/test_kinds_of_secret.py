@@ -37,9 +37,9 @@ def test_public_dates_make_a_life_on_their_own(vault, fields, hidden, for_player
     "text",
     [
         'Bees. <section class="secret" id="secret-a1"><p>Poison.</p></section> Honey.',
-        "Bees.\n\n<SECTION id='a' class='wide secret'>\n<section>\nA.\n</section>\n\nPoison.\n</SECTION>\n\nHoney.",
+        "Bees.\n\n<SECTION id=a class='x secret'>\n<section>\n</section>\n\nPoison.\n</SECTION>\n\nHoney.",
         'Bees. <section class="secret revealed">Honey.</section> <section class=secret>Poison.',
-        'Bees. <section class="secretary">Honey.</section> <section class="secret"\n id="a">Poison.</section>',
+        'Bees. <section class="secretary">Honey.</section> <section class="secret"\n id=a>Poison.</section>',
         note("Bees.", mood="'Honey. <section class=\"secret\">A<section>B</section>Poison.</section>'"),
     ],
 )

@@ -178,10 +178,7 @@ def test_each_caller_against_each_tool(holders):
         properties=[("a", "b")],
     )
     for tool in all_tools():
-        schema = input_schema(tool)
-        given = {
-            key: value for key, value in source.build(schema).items() if key in schema.get("required", ())
-        }
+        given = source.build(input_schema(tool), bare=True)
         for who, holder in holders.items():
             status, said, changes = call_both_ways(holder, tool, given | {"world_id": "fen"})
             case = (tool.name, who, said)

@@ -6,7 +6,7 @@ No tool or route is named here: each is found in the registry or the URL conf, a
 import json
 from collections import Counter
 from contextlib import contextmanager
-from os.path import commonprefix
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -43,8 +43,8 @@ class ToolRead:
         self.name = tool.name
         self.closed = tool.gm_only
 
-    def arguments(self, source):
-        return source.build(input_schema(self.tool))
+    def arguments(self, source, bare=False):
+        return source.build(input_schema(self.tool), bare=bare)
 
     def ask(self, token, arguments):
         try:
@@ -60,8 +60,8 @@ class RouteRead:
         self.closed = getattr(route.operation, "gm_only", False)
         self.schema = route.operation.query_model.model_json_schema() if route.operation else {}
 
-    def arguments(self, source):
-        values = source.build(self.schema)
+    def arguments(self, source, bare=False):
+        values = source.build(self.schema, bare=bare)
         steps = self.route.path.split("/")
         for name in self.route.parameters:
             # An item's id is one that its list has shown.
@@ -86,7 +86,7 @@ def all_reads():
 
 
 @contextmanager
-def world_of(folder, *versions):
+def world_of(folder, *versions, edits=()):
     """The world after syncing each version of its files. It is gone afterwards, so its id can be reused."""
     with transaction.atomic():
         vault = Vault(folder, WORLD)
@@ -94,11 +94,13 @@ def world_of(folder, *versions):
             vault.sync(files)
         problems = vault.outcome.as_json()["problems"]
         assert not [problem for problem in problems if problem["severity"] == "error"]
+        for tool, arguments in edits:
+            vault.call(tool, **arguments)
         yield lambda role: create_token(OWNER, WORLD, role).secret
         transaction.set_rollback(True)
 
 
-def questions(vault, reads, token):
+def questions(vault, reads, gm, player):
     """Calls about all that the GM can see, which a player who had guessed or peeked might make."""
     names = secretive.NAMES * 3 + secretive.SECRET_NAMES
     slips = [slip for name in secretive.SECRET_NAMES for slip in (name[:-1], name.split()[0])]
@@ -116,19 +118,22 @@ def questions(vault, reads, token):
     )
     for read in reads:
         for arguments in distinct(read, source, 3):
-            body = read.ask(token, arguments).body
+            body = read.ask(gm, arguments).body
             source.learn(body)
             if isinstance(body, dict):
                 source.pools[read.name] += [item["id"] for item in body.get("results", ()) if "id" in item]
-    return [
-        (read, arguments)
-        for read in reads
-        for arguments in distinct(read, source, 2 if read.closed else CALLS_OF_EACH)
-    ]
+    calls = []
+    for read in reads:
+        drawn = distinct(read, source, 2 if read.closed else CALLS_OF_EACH)
+        # Chance must not decide whether any of them gets an answer.
+        tries = (read.arguments(source) for _ in range(0 if read.closed else 100))
+        drawn += islice((one for one in tries if read.ask(player, one).outcome in ("ok", "Forbidden")), 1)
+        calls += [(read, arguments) for arguments in drawn]
+    return calls
 
 
 def distinct(read, source, count):
-    drawn = [read.arguments(source) for _ in range(count)]
+    drawn = [read.arguments(source, bare=not at) for at in range(count)]
     return [arguments for at, arguments in enumerate(drawn) if arguments not in drawn[:at]]
 
 
@@ -140,7 +145,8 @@ def pages(read, token, arguments):
 
 
 def difference(got, fair):
-    at = max(0, len(commonprefix([got, fair])) - 100)
+    same = next((at for at, (one, other) in enumerate(zip(got, fair, strict=False)) if one != other), 0)
+    at = max(0, same - 100)
     return f"\n  got  {got[at : at + 300]}\n  fair {fair[at : at + 300]}"
 
 
@@ -149,8 +155,9 @@ def compare(seed, folder, reads):
     vault = secretive.SecretiveVault(seed)
     whole, public = vault.with_secrets(), vault.without_secrets()
     # Secrets that are added later leave a longer history, which must not show either.
-    with world_of(folder / "whole", *([public, whole] if seed % 4 > 1 else [whole])) as token_for:
-        calls = questions(vault, reads, token_for("owner"))
+    versions = [public, whole] if seed % 4 > 1 else [whole]
+    with world_of(folder / "whole", *versions, edits=vault.secret_edits()) as token_for:
+        calls = questions(vault, reads, token_for("owner"), token_for("player"))
         token = token_for("player")
         among_secrets = [pages(read, token, arguments) for read, arguments in calls]
     with world_of(folder / "public", public) as token_for:

@@ -48,7 +48,9 @@ class Arguments:
         if value not in self.pools[pool]:
             self.pools[pool].append(value)
 
-    def build(self, schema):
+    def build(self, schema, *, bare=False):
+        """With `bare`, only what is required."""
+        self._odds = 0 if bare else self.random.choice([0, 0.3, 0.6])
         # Arguments that come from one fact belong together, and so get an answer that says something.
         self._theme = self.random.choice(self.facts) if self.facts and self.random.random() < 0.7 else {}
         self._ends = [self._theme.get("subject"), self._theme.get("object")]
@@ -63,11 +65,10 @@ class Arguments:
             for name, shape in schema.get("properties", {}).items()
             if name not in _LEFT_OUT
         }
-        odds = self.random.choice([0, 0.3, 0.6])
         return {
             name: value
             for name, value in values.items()
-            if name in required or self.random.random() < odds * (0.2 if name == "as_of" else 1)
+            if name in required or self.random.random() < self._odds * (0.2 if name == "as_of" else 1)
         }
 
     def _value(self, name, shape):

@@ -67,6 +67,7 @@ SECRET_NAMES = [
     *(name for names in _SECRET.values() for name in names),
     *_SECRET_STUBS,
     *("Night Heron", "Weir Warden", "Veiled Heir", "Moth Rite", "Drowned Vault", "Pale Clerk"),
+    *("Grey Cousin", "Moth House", "Red Ledger"),
 ]
 
 
@@ -96,7 +97,33 @@ class SecretiveVault:
         return _unmarked(self._files, lambda marked: "\n" * marked[1].count("\n"))
 
     def dates(self):
-        return [style.format(year) for style in self.eras for year in (190, 230, 255, 280, 310, 420)]
+        styles = [self.eras[0]] * 4 + [self.eras[1]]
+        return [style.format(year) for style in styles for year in (190, 230, 255, 280, 310, 420)]
+
+    def secret_edits(self):
+        """Calls of write tools that add only secrets."""
+        tie = {"relation": "SIBLING_OF", "subject": "Hal Fenn"}
+        late = self.eras[0].format(460)
+        return [
+            ("add_entity", {"name": "Grey Cousin", "type": "Person", "secret": True}),
+            ("add_relation", {**tie, "object": "Grey Cousin"}),
+            (
+                "add_relation",
+                {
+                    "relation": "RULES",
+                    "subject": "Hal Fenn",
+                    "object": "Mill",
+                    "valid_from": late,
+                    "secret": True,
+                },
+            ),
+            ("set_alias", {"entity": "Temple", "alias": "Moth House", "secret": True}),
+            ("update_entity", {"entity": "Sarrow", "summary": "He poisons the honey at [[Weir]]."}),
+            (
+                "add_lore_source",
+                {"title": "Red Ledger", "text": "---\nsecret: true\nlocation: Weir\n---\nBees."},
+            ),
+        ]
 
     def _chance(self, odds):
         return self.random.random() < odds
