@@ -40,7 +40,10 @@ def list_claims(
     size = 2 * expected + 20
     while True:
         where = _fitting(canon, wanted)
-        if after:
+        if after and wanted.relation and after[0] == rank_of(wanted.relation.name):
+            # Given the pair, SQLite would read all later ranks and sort them.
+            where.add("f.key > %s", after[1])
+        elif after:
             where.add("(f.rank, f.key) > (%s, %s)", *after)
         rows = sql.select(_SELECT, where, f"ORDER BY f.rank, f.key LIMIT {size}")
         facts, lifespans = _whole_ties(canon, rows)
@@ -73,8 +76,9 @@ def find_claim(canon: Canon, fact_id: str, at: Date | None) -> tuple[Claim, Verd
 def _fitting(canon: Canon, wanted: FactFilter) -> Where:
     where = visible_facts(canon.scope)
     ends = [(wanted.subject, "subject"), (wanted.object, "object"), (wanted.entity, None)]
-    # `+ 0` stops the planner from preferring an index on the world to one on the ends.
-    where.add(f"f.world_id {'+ 0' if any(end for end, _ in ends) else ''} = %s", canon.world.pk)
+    # `+ 0` stops the planner from preferring an index on the world to one on an end or the source.
+    is_narrow = wanted.source or any(end for end, _ in ends)
+    where.add(f"f.world_id {'+ 0' if is_narrow else ''} = %s", canon.world.pk)
     symmetric = [name for name, relation in canon.ontology.relations.items() if relation.symmetric]
     for end, side in ends:
         if end:

@@ -43,7 +43,7 @@ def _items(canon: Canon, entities: Sequence[EntityRecord], at: Date | None) -> l
     for entity in entities:
         profile, lifespan = profiles[entity.pk], lifespans.of(entity)
         item: EntityItem = {
-            **entity_out(entity),  # type: ignore[typeddict-item]
+            **entity_out(entity),
             "stub": entity.stub,
             "summary": profile.summary,
             "aliases": profile.aliases,
