@@ -25,10 +25,11 @@ def config_text(contents: Contents) -> str:
 
 
 def _calendar(contents: Contents) -> dict[str, Any]:
-    """What was inferred from dates is left to be inferred again, since secret dates had a say in it."""
+    """What was inferred from dates is left to be inferred again, so that players still get their own."""
     stored = contents.calendar
     given = {key: value for key, value in stored.items() if key not in ("eras", "inferred")}
-    hints = {hint for date in contents.all_dates for hint in era_hints(date)}
+    dates = {date for fact in contents.facts for date in (fact.valid_from, fact.valid_until) if date}
+    hints = {hint for date in dates for hint in era_hints(date)}
     return given if not stored.get("eras") or infer_calendar(given, hints) == stored else stored
 
 

@@ -9,7 +9,6 @@ from entities.canon import Canon, open_canon
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.graph.sql_backend import SqlGraph
 from entities.graph.visible import visible
-from entities.models import Setting
 from entities.sql import Where
 from entities.worlds import World, find_world
 from seed.reading import PassageDraft
@@ -34,8 +33,6 @@ class Contents(NamedTuple):
     # By entity pk: the source with the last word first, then in the order written.
     attributes: defaultdict[int, list[AttributeRecord]]
     passages: defaultdict[int, list[PassageDraft]]
-    # Secret ones too. They only tell a calendar that was inferred from one that was given.
-    all_dates: set[str]
 
 
 def read_contents(world_id: str | None, audience: Audience) -> Contents:
@@ -44,13 +41,12 @@ def read_contents(world_id: str | None, audience: Audience) -> Contents:
         canon = open_canon(find_world(world_id), audience, graph=SqlGraph())
         return Contents(
             canon.world,
-            Setting.objects.get(pk=canon.world.pk).calendar,
+            canon.calendar.config,
             canon.scope.public_only,
             canon.graph.entities(canon.scope),
             canon.facts(Selection()),
             _attributes(canon),
             _passages(canon),
-            _all_dates(canon),
         )
 
 
@@ -80,9 +76,3 @@ def _passages(canon: Canon) -> defaultdict[int, list[PassageDraft]]:
     for pk, _, line, _, text, heading, visibility in sorted(found):
         by_entity[pk].append(PassageDraft(text, line, heading, visibility))
     return by_entity
-
-
-def _all_dates(canon: Canon) -> set[str]:
-    where = visible(canon.scope._replace(public_only=False), "f").add("f.world_id = %s", canon.world.pk)
-    found = sql.select("SELECT DISTINCT f.valid_from, f.valid_until FROM fact f", where)
-    return {date for window in found for date in window if date}

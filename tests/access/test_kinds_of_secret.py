@@ -5,7 +5,8 @@ import json
 import pytest
 
 from entities.models import Attribute, Passage
-from tests.support.worlds import note
+from seed.export.vault import export_world
+from tests.support.worlds import Vault, note
 
 
 def lives(vault, audience):
@@ -71,6 +72,15 @@ def test_an_era_that_only_secrets_use_is_the_gms_alone(vault, files):
     vault.sync(files)
     assert calendar("player") == before
     assert [era["name"] for era in calendar("gm")["eras"]] == ["XR"]
+
+
+def test_an_export_keeps_a_secret_era_from_players(vault, tmp_path):
+    vault.sync({"People/Ada.md": note(born=200), "Secrets/Bo.md": note(born="250 XR")})
+    for audience in ("gm", "player"):
+        export_world(tmp_path / audience, audience=audience, world="w")
+        copy = Vault(tmp_path / audience, audience).sync()
+        assert ("XR" in str(copy.call("describe_world"))) == (audience == "gm")
+        assert "XR" not in str(copy.call("describe_world", audience="player"))
 
 
 def test_a_secret_era_never_unsettles_public_dates(vault):
