@@ -25,3 +25,14 @@ def labels_of(text: str, shown: Container[str]) -> str:
 def replace_links(text: str, replacement: Callable[[str, str], str]) -> str:
     """Put `replacement(target, label)` in the place of each link. The label may be empty."""
     return LINK.sub(lambda match: replacement(match[1], match[2] or ""), text) if "[[" in text else text
+
+
+def redirect_links(text: str, old: str, new: str | None) -> str:
+    """Lead the links to `old` to `new` instead. With no `new`, they become their labels."""
+
+    def redirect(target: str, label: str) -> str:
+        if target != old:
+            return write_link(target, label)
+        return write_link(new, label) if new else label
+
+    return replace_links(text, redirect)

@@ -19,7 +19,8 @@ def call_tool(
     """The tool's result. A `LoreError` is a tool error, worded for an LLM to act on."""
     tool = find_tool(name)
     if not tool.is_open_to(caller):
-        raise Forbidden(f"{name} is not open to the role {caller.role}.")
+        whom = "a token whose writes are proposals" if caller.proposes else f"the role {caller.role}"
+        raise Forbidden(f"{name} is not open to {whom}.")
     values = tool.parse(arguments)
     if tool.sets_context:
         return dict(tool.function(caller, **values))

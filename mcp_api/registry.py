@@ -65,6 +65,9 @@ class Tool:
         return "audience" in self.parameters
 
     def is_open_to(self, caller: Caller) -> bool:
+        if self.writes and not self.edits and caller.proposes:
+            # Only an edit can wait as a proposal.
+            return False
         return caller.may_write if self.writes else not (self.gm_only and caller.audience() == PLAYER)
 
     @cached_property

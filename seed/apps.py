@@ -9,9 +9,10 @@ class SeedConfig(AppConfig):
     name = "seed"
 
     def ready(self) -> None:
-        from entities.editing.signals import sources_outdated, undoing
+        from entities.editing.signals import eras_outdated, sources_outdated, undoing
 
         sources_outdated.connect(_read_again)
+        eras_outdated.connect(_infer_eras)
         undoing.connect(_revert_sync)
 
 
@@ -19,6 +20,12 @@ def _read_again(revision: Any, source_pks: set[int], **_: Any) -> None:
     from seed.sync.reverting import read_again
 
     read_again(revision, source_pks)
+
+
+def _infer_eras(revision: Any, **_: Any) -> None:
+    from seed.sync.reverting import infer_eras
+
+    infer_eras(revision)
 
 
 def _revert_sync(revision: Any, event: Any, **_: Any) -> None:

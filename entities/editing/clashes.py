@@ -6,9 +6,12 @@ from django.db.models import QuerySet
 
 from entities.editing.editor import Editor, rows_about
 from entities.errors import Conflict, NotFound
+from entities.fact_keys import ALL_RANKS
 from entities.models import Clash, Override
+from entities.sql import Where
+from entities.writing.clashing import set_status
 from entities.writing.overriding import slot_of
-from entities.writing.rows import ATTRIBUTES, FACTS, AttributeRow, FactRow
+from entities.writing.rows import ATTRIBUTES, FACTS, live_rows
 
 
 class ClashView(NamedTuple):
@@ -33,15 +36,17 @@ def clashes_of(world_pk: int) -> QuerySet[Clash]:
 def view_of(clash: Clash) -> ClashView:
     override = clash.override
     return ClashView(
-        *(clash.pk, clash.status, override.entity.slug, override.entity.name, override.slot or "deletion"),
-        *(
-            clash.source.path,
-            clash.line,
-            clash.file_says,
-            override.edit_says,
-            override.added_in,
-            clash.detected_in,
-        ),
+        id=clash.pk,
+        status=clash.status,
+        entity_id=override.entity.slug,
+        entity=override.entity.name,
+        about=override.slot or "deletion",
+        file=clash.source.path,
+        line=clash.line,
+        file_says=clash.file_says,
+        edit_says=override.edit_says,
+        edited_in=override.added_in,
+        detected_in=clash.detected_in,
     )
 
 
@@ -52,9 +57,8 @@ def settle_clash(editor: Editor, clash_id: int, keep: Literal["edit", "file"]) -
     if clash.status != Clash.Status.OPEN:
         raise Conflict(f"Clash {clash_id} is no longer open: {clash.get_status_display().lower()}.")
     clash.status = Clash.Status.KEPT_EDIT if keep == "edit" else Clash.Status.TOOK_FILE
-    clash.save(update_fields=["status"])
+    set_status(editor.ledger, Clash.objects.filter(pk=clash.pk), clash.status)
     editor.ledger.count("clashes_settled", 1)
-    editor.revision.after["clash"] = clash.pk
     if keep == "file":
         _give_way(editor, clash.override)
     return view_of(clash)
@@ -62,17 +66,17 @@ def settle_clash(editor: Editor, clash_id: int, keep: Literal["edit", "file"]) -
 
 def _give_way(editor: Editor, override: Override) -> None:
     editor.lift(override)
-    for table, row_type in ((ATTRIBUTES, AttributeRow), (FACTS, FactRow)):
-        own = rows_about(table, override.entity_id, "source_id + 0 = %s", editor.source_pk)
-        if override.kind == Override.Kind.FACT:
-            put_in = {
-                pk: row for pk, row in own.items() if table is FACTS and row[3] in override.details["keys"]
-            }
-        else:
-            put_in = {
-                pk: row
-                for pk, row in own.items()
-                if override.slot and slot_of(row_type._make(row)) == override.slot
-            }
-        editor.change(table, [], put_in)
+    own = ("source_id + 0 = %s", editor.source_pk)
+    if override.kind == Override.Kind.FACT:
+        # By id alone, since a retcon may have given the fact other ends.
+        where = Where().add("world_id = %s", override.world_id).add(*own).among("rank", ALL_RANKS)
+        if keys := override.details["keys"]:
+            editor.change(FACTS, [], live_rows(FACTS, where.among("key", keys)))
+    elif override.kind == Override.Kind.FIELD:
+        facts = rows_about(FACTS, override.entity_id, *own)
+        attributes = rows_about(ATTRIBUTES, override.entity_id, *own)
+        editor.change(
+            ATTRIBUTES, [], {pk: row for pk, row in attributes.items() if slot_of(row) == override.slot}
+        )
+        editor.change(FACTS, [], {pk: row for pk, row in facts.items() if slot_of(row) == override.slot})
     editor.read_again([override])

@@ -1,11 +1,12 @@
 """The steps that every edit is made of. Each is noted in the change log, so that it can be taken back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from entities.canon import Canon, open_canon
-from entities.editing.signals import sources_outdated
+from entities.editing.signals import eras_outdated, sources_outdated
 from entities.errors import Invalid
 from entities.graph.protocol import EntityRecord
 from entities.graph.sql_backend import SqlGraph
@@ -13,31 +14,44 @@ from entities.links import replace_links, write_link
 from entities.models import Clash, Override, Source
 from entities.queries.resolving import entities_called
 from entities.sql import Where
+from entities.worlds import FOR_PLAYERS
 from entities.writing import Revision, Statement, rows
+from entities.writing.clashing import set_status
 from entities.writing.overriding import Overrider
-from entities.writing.rows import FACTS, TABLES, Row, Table
+from entities.writing.rows import FACTS, TABLES, FactRow, Named, Row, Table
 from entities.writing.settling import settle_entities
-from timeline import is_not_given
+from timeline import Calendar, era_hints, infer_calendar, is_not_given
 
 EDITS_KEY = "edits"
 EDITS_PATH = "(edits)"
 
+# Rows in canon, by table and pk.
+LiveRows = Mapping[Table[Any], Mapping[int, Row]]
 
-def rows_about(table: Table, entity_pk: int, *conditions: Any) -> dict[int, Row]:
+
+def rows_about(table: Table[Named], entity_pk: int, *conditions: Any) -> dict[int, Named]:
     """The rows in canon that have this entity at an end. `conditions` are the arguments of `Where.add`."""
-    found: dict[int, Row] = {}
+    found: dict[int, Named] = {}
     for column in table.entity_columns:
         where = Where().add(f"{column} = %s", entity_pk)
         found |= rows.live_rows(table, where.add(*conditions) if conditions else where)
     return found
 
 
-def live_twin(table: Table, row: Row) -> dict[int, Row]:
+def all_about(entity_pk: int) -> LiveRows:
+    return {table: rows_about(table, entity_pk) for table in TABLES}
+
+
+def live_twin(table: Table[Named], row: Named) -> dict[int, Named]:
     """The row in canon, if any, by which the same source says the same."""
-    width = len(table.identity)
-    where = Where().add(f"{table.entity_columns[0]} = %s AND source_id + 0 = %s", row[1], row[0])
-    alike = rows.live_rows(table, where)
-    return {pk: other for pk, other in alike.items() if other[:width] == tuple(row[:width])}
+    width, column = len(table.identity), table.entity_columns[0]
+    where = Where().add(f"{column} = %s AND source_id + 0 = %s", getattr(row, column), row.source_id)
+    return {pk: other for pk, other in rows.live_rows(table, where).items() if other[:width] == row[:width]}
+
+
+def _reads(canon: Canon, text: str) -> bool:
+    date = canon.calendar.bound(text, end=False)
+    return bool(date and date.readable)
 
 
 class Editor:
@@ -55,21 +69,35 @@ class Editor:
     @cached_property
     def source_pk(self) -> int:
         defaults = {"kind": Source.Kind.EDIT, "path": EDITS_PATH, "added_in": self.ledger.number}
-        return Source.objects.get_or_create(world=self.revision.setting, key=EDITS_KEY, defaults=defaults)[
-            0
-        ].pk
+        source, _ = Source.objects.get_or_create(
+            world=self.revision.setting, key=EDITS_KEY, defaults=defaults
+        )
+        return source.pk
 
     def bound(self, text: str | None, argument: str, *, end: bool) -> str:
         """A caller's date as it is to be stored; empty for an open bound."""
         if text is None or text.lower() == "open" or is_not_given(text, end=end):
             return ""
-        canon = self.canon
+        canon = self._canon_for(text)
         canon.date(text, argument)
         date = canon.calendar.bound(text, end=end)
         if date and date.problem:
             raise Invalid(f"{argument}: {date.problem}")
         # "Now" must not drift as the story goes on.
         return canon.calendar.current_text or text if date and date.is_present else text
+
+    def _canon_for(self, date: str) -> Canon:
+        """A world's first dates give it its eras, as they would in a file."""
+        canon, setting = self.canon, self.revision.setting
+        if setting.latest_public_date or FOR_PLAYERS in setting.calendar:
+            return canon
+        inferred = infer_calendar(setting.calendar, era_hints(date))
+        if inferred == setting.calendar or not era_hints(date):
+            return canon
+        return replace(canon, world=replace(canon.world, calendar=Calendar.from_config(inferred)))
+
+    def infer_eras(self) -> None:
+        eras_outdated.send(Editor, revision=self.revision)
 
     def linked(self, text: str) -> str:
         """A caller's text with its `[[links]]` resolved, so that one to a secret is blanked for players."""
@@ -80,34 +108,45 @@ class Editor:
 
         return replace_links(text, link)
 
-    def say(self, **said: Any) -> list[Row]:
+    def say(self, **said: Any) -> list[FactRow]:
         """Add the parts of a `Statement` to what edits say. Returns the facts' rows."""
         statement = Statement(EDITS_KEY, EDITS_PATH, **said)
         pks, source = self.revision.ensure_entities([statement]), self.source_pk
-        facts = rows.fact_rows(statement, source, pks, self.revision.world.calendar)
+        facts = list(map(FACTS.named, rows.fact_rows(statement, source, pks, self.revision.world.calendar)))
         self.add(rows.ATTRIBUTES, rows.attribute_rows(statement, source, pks))
         self.add(rows.PASSAGES, rows.passage_rows(statement, source, pks))
         for fact in facts:
             # An id stands for one row, so saying a fact again with another visibility replaces it.
-            same_id = rows.live_rows(FACTS, Where().add("subject_id = %s AND key = %s", fact[1], fact[3]))
+            same_id = rows.live_rows(
+                FACTS, Where().add("subject_id = %s AND key = %s", fact.subject_id, fact.key)
+            )
             self.change(FACTS, [], {pk: row for pk, row in same_id.items() if row != fact})
         self.add(FACTS, facts)
+        dates = [date for fact in facts for date in (fact.valid_from, fact.valid_until) if date]
+        if dates and not self.revision.setting.latest_public_date:
+            self._adopt_eras(dates)
         return facts
 
-    def add(self, table: Table, new: list[Row]) -> None:
-        self.change(table, [row for row in dict.fromkeys(new) if not live_twin(table, row)], {})
+    def _adopt_eras(self, dates: list[str]) -> None:
+        readable = [date for date in dates if _reads(self._canon_for(date), date)]
+        settle_entities(self.ledger, self.revision.world.ontology)
+        self.infer_eras()
+        for date in readable:
+            # Two dates that could each be the first may not go together.
+            self.canon.date(date, "date")
 
-    def change(self, table: Table, added: list[Row], removed: dict[int, Row]) -> None:
+    def add(self, table: Table[Any], new: Sequence[Row]) -> None:
+        self.change(table, [row for row in dict.fromkeys(new) if not live_twin(table, table.named(row))], {})
+
+    def change(self, table: Table[Any], added: list[Row], removed: Mapping[int, Row]) -> None:
         if not (added or removed):
             return
         rows.change_rows(self.ledger, table, added, [(row, pk) for pk, row in removed.items()])
         for log, changed in ((self.revision.after, added), (self.revision.before, removed.values())):
-            if own := [list(row) for row in changed if row[0] == self.source_pk]:
+            if own := [list(row) for row in changed if table.named(row).source_id == self.source_pk]:
                 log.setdefault(table.name, []).extend(own)
 
-    def override(
-        self, kind: str, entity_pk: int, within: dict[Table, dict[int, Row]], **fields: Any
-    ) -> Override:
+    def override(self, kind: str, entity_pk: int, within: LiveRows, **fields: Any) -> Override:
         """Make a standing order, and carry it out on `within`: the rows in canon that it may concern."""
         number = self.ledger.number
         override = Override.objects.create(
@@ -124,12 +163,12 @@ class Editor:
 
     def reinstate(self, override: Override) -> None:
         self._switch(override, active=True)
-        self._enforce(override, {table: rows_about(table, override.entity_id) for table in TABLES})
+        self._enforce(override, all_about(override.entity_id))
 
     def lift(self, override: Override) -> None:
         """What it hid comes back once its sources are read again."""
         self._switch(override, active=False)
-        override.clashes.filter(status=Clash.Status.OPEN).update(status=Clash.Status.LAPSED)
+        set_status(self.ledger, override.clashes.filter(status=Clash.Status.OPEN), Clash.Status.LAPSED)
 
     def read_again(self, overrides: Collection[Override]) -> None:
         if source_pks := {int(pk) for override in overrides for pk in override.seen}:
@@ -150,7 +189,7 @@ class Editor:
         log.setdefault("overrides", []).append(override.pk)
         self.ledger.count("overrides_added" if override.active else "overrides_lifted", 1)
 
-    def _enforce(self, override: Override, within: dict[Table, dict[int, Row]]) -> None:
+    def _enforce(self, override: Override, within: LiveRows) -> None:
         results = {table: list(live.values()) for table, live in within.items()}
         Overrider(self.ledger, results, whole_sources=()).apply(override)
         for table, live in within.items():

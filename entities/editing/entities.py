@@ -1,5 +1,6 @@
 """Adding, deleting and merging entities."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -9,15 +10,18 @@ from rapidfuzz import fuzz
 from entities import sql
 from entities.audience import GM, PUBLIC
 from entities.canon import Canon
-from entities.editing.editor import Editor, rows_about
+from entities.editing.editor import Editor, all_about
 from entities.editing.fields import Fields, FieldSetter, checked_name
 from entities.errors import Invalid
 from entities.graph.protocol import EntityRecord
+from entities.links import redirect_links
 from entities.models import Attribute, Entity, Override
 from entities.naming import fold, slugify, without_accents
 from entities.queries.resolving import entities_called, resolve_type
+from entities.sql import Where
 from entities.writing import SaidAttribute
-from entities.writing.rows import TABLES
+from entities.writing.rows import ATTRIBUTES, live_rows
+from entities.writing.settling import settle_entities
 
 _NEIGHBOURS = 15
 _LIKELY_SAME = 85
@@ -66,6 +70,19 @@ def likely_duplicates(canon: Canon, names: list[str]) -> list[EntityRecord]:
     return sorted(found, key=lambda entity: (-scores[entity.pk], entity.id))[:6]
 
 
+def surprises_about(editor: Editor, entity_ids: list[str]) -> Iterator[str]:
+    """Warnings for whoever has just described these entities in a text."""
+    settle_entities(editor.ledger, editor.canon.ontology)
+    entities = Entity.objects.filter(world=editor.canon.world.pk)
+    for entity in entities.filter(slug__in=entity_ids).order_by("slug"):
+        if deletion := entity.overrides.filter(kind=Override.Kind.DELETE, active=True).first():
+            yield f"{entity.name} stays deleted until revision {deletion.added_in} is undone."
+        elif entity.added_in == editor.ledger.number:
+            namesakes = entities.filter(folded=entity.folded, removed_in=None).exclude(slug__in=entity_ids)
+            if other := namesakes.first():
+                yield f"{entity.slug} may be a duplicate of {other.slug}. If so, use merge_entities."
+
+
 def _beside(world_pk: int, probe: str) -> list[Any]:
     names = "SELECT id, folded FROM entity WHERE world_id = %s AND folded"
     return sql.rows(
@@ -79,13 +96,14 @@ def _beside(world_pk: int, probe: str) -> list[Any]:
 
 def delete_entity(editor: Editor, entity: EntityRecord) -> None:
     """Take an entity and all its facts out of canon, whatever files say of it."""
-    editor.override(
+    override = editor.override(
         Override.Kind.DELETE,
         entity.pk,
-        {table: rows_about(table, entity.pk) for table in TABLES},
-        details={"names": _names(entity)},
+        all_about(entity.pk),
+        details=_details(entity),
         edit_says=f"{entity.name} is deleted",
     )
+    _mend_links(editor, override)
 
 
 def merge_entities(editor: Editor, entity: EntityRecord, into: EntityRecord) -> EntityRecord:
@@ -94,20 +112,35 @@ def merge_entities(editor: Editor, entity: EntityRecord, into: EntityRecord) -> 
         raise Invalid(f"into: both names mean {entity.name} ({entity.id}). Give two different entities.")
     if into.stub:
         FieldSetter(editor, into).set(Fields(type=entity.type))
-    secret = entity.visibility != PUBLIC
     override = editor.override(
         Override.Kind.MERGE,
         entity.pk,
-        {table: rows_about(table, entity.pk) for table in TABLES},
+        all_about(entity.pk),
         merged_into_id=into.pk,
-        details={"names": _names(entity), "id": entity.id, "into": into.id, "secret": secret},
+        details=_details(entity) | {"into": into.id},
         edit_says=f"{entity.name} is {into.name}",
     )
-    if entity.stub:
+    if fold(entity.name) != fold(into.name):
+        # The name must outlast the duplicate's note, which its author may well delete next.
         editor.say(attributes=[SaidAttribute(into.id, "alias", entity.name, entity.visibility)])
-    # For the links in their text.
-    editor.read_again([override])
+    _mend_links(editor, override)
     return editor.settled(into.pk)
+
+
+def _details(entity: EntityRecord) -> dict[str, Any]:
+    return {"names": _names(entity), "id": entity.id, "secret": entity.visibility != PUBLIC}
+
+
+def _mend_links(editor: Editor, override: Override) -> None:
+    """A link to an entity that has left canon would be blanked for players, as if it led to a secret."""
+    if override.details["secret"]:
+        return
+    old, new = override.details["id"], override.details.get("into")
+    where = Where().add("source_id = %s AND value LIKE %s", editor.source_pk, f"%[[{old}|%")
+    for pk, row in live_rows(ATTRIBUTES, where).items():
+        if (value := redirect_links(row.value, old, new)) != row.value:
+            editor.change(ATTRIBUTES, [row._replace(value=value)], {pk: row})
+    editor.read_again([override])
 
 
 def _names(entity: EntityRecord) -> list[dict[str, Any]]:

@@ -16,8 +16,9 @@ from entities.ontology import EXISTS
 from entities.queries.resolving import resolve_entity, resolve_relation
 from entities.sql import Where
 from entities.writing import SaidFact
-from entities.writing.overriding import gist, in_words
+from entities.writing.overriding import gist
 from entities.writing.rows import FACTS, FactRow, live_rows
+from entities.writing.wording import in_words
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Wording:
 
 def add_fact(editor: Editor, wording: Wording) -> FactRecord:
     [row] = editor.say(facts=[_said(editor, wording, None)])
-    return _record(editor.canon, FactRow._make(row))
+    return _record(editor.canon, row)
 
 
 def find_fact(canon: Canon, fact_id: str) -> FactRecord:
@@ -46,7 +47,7 @@ def find_fact(canon: Canon, fact_id: str) -> FactRecord:
         Where().add("world_id = %s AND key = %s", canon.world.pk, fact_id.lower()).among("rank", ALL_RANKS)
     )
     for row in live_rows(FACTS, where).values():
-        return _record(canon, FactRow._make(row))
+        return _record(canon, row)
     raise NotFound(
         f"fact_id: no fact in canon has the id {quoted(fact_id)}. A change gives a fact a new id; "
         "entity_context and true_during show the present ones."
@@ -57,17 +58,17 @@ def replace_fact(editor: Editor, old: FactRecord, wording: Wording | None) -> Fa
     """Put another fact, or none, in the place of all that gives this answer."""
     retired = _same_answer(editor.canon, old)
     secret = all(row.visibility != PUBLIC for row in retired.values() if _window(row) == _window(old))
-    said = _said(editor, wording, old._replace(visibility=GM if secret else PUBLIC)) if wording else None
-    if (
-        said
-        and not old.inferred
-        and said == _said(editor, Wording(), old._replace(visibility=GM if secret else PUBLIC))
-    ):
+    standing = old._replace(visibility=GM if secret else PUBLIC)
+    said = _said(editor, wording, standing) if wording else None
+    if said and not old.inferred and said == _said(editor, Wording(), standing):
         return old
+    if secret and said and said.visibility != PUBLIC and _same_tie(said, old):
+        # Players know less of this tie, and must not notice that its secret part has changed.
+        retired = {pk: row for pk, row in retired.items() if row.visibility != PUBLIC}
 
     own = {pk: row for pk, row in retired.items() if row.source_id == editor.source_pk}
-    editor.change(FACTS, [], dict(own))
-    new = [FactRow._make(row) for row in editor.say(facts=[said])] if said else []
+    editor.change(FACTS, [], own)
+    new = editor.say(facts=[said]) if said else []
     for pk, row in retired.items():
         if pk not in own:
             _hide(editor, row, new)
@@ -95,16 +96,7 @@ def retcon(editor: Editor, old: FactRecord, wording: Wording | None, reason: str
 def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
     canon = editor.canon
     name, inverted = _relation(canon, wording) if wording.relation or not old else (old.relation, False)
-    # What is kept of the old fact is turned the way that the caller's relation reads.
-    ends: list[EntityRecord | None] = [old.subject, old.object] if old else [None, None]
-    ends = ends[::-1] if inverted else ends
-    for index, (text, argument) in enumerate(((wording.subject, "subject"), (wording.object, "object"))):
-        if text:
-            ends[index] = resolve_entity(canon, text, argument)
-    subject, target = ends[::-1] if inverted else ends
-    value = wording.value or ("" if wording.object or not old else old.value)
-    if wording.value and not wording.object:
-        target = None
+    subject, target, value = _ends(canon, wording, old, inverted=inverted)
     if subject is None or (bool(target) + bool(value) != (name != EXISTS)):
         needs = "a subject alone" if name == EXISTS else "a subject, and either an object or a plain value"
         raise Invalid(f"object: {name} takes {needs}.")
@@ -124,6 +116,29 @@ def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
         {key: text for key, text in qualifiers.items() if text},
         visibility=GM if secret else PUBLIC,
     )
+
+
+def _ends(
+    canon: Canon, wording: Wording, old: FactRecord | None, *, inverted: bool
+) -> tuple[EntityRecord | None, EntityRecord | None, str]:
+    """The subject, the object and the plain value, as they are stored."""
+    subject = resolve_entity(canon, wording.subject, "subject") if wording.subject else None
+    target = resolve_entity(canon, wording.object, "object") if wording.object else None
+    if inverted:
+        subject, target = target, subject
+    value = wording.value or ""
+    if old:
+        subject = subject or old.subject
+        if not (value or wording.object):
+            value = old.value
+        if not wording.value:
+            target = target or old.object
+    return subject, target, value
+
+
+def _same_tie(said: SaidFact, fact: FactRecord) -> bool:
+    target = fact.object.id if fact.object else None
+    return (said.subject, said.relation, said.object) == (fact.subject.id, fact.relation, target)
 
 
 def _relation(canon: Canon, wording: Wording) -> tuple[str, bool]:
@@ -156,8 +171,8 @@ def _same_answer(canon: Canon, fact: FactRecord) -> dict[int, FactRow]:
     for subject, other in ways:
         where = Where().add("subject_id = %s AND relation = %s", subject, fact.relation)
         for pk, row in live_rows(FACTS, where).items():
-            if row[2] == other and fold(FactRow._make(row).value) == fold(fact.value):
-                tie[pk] = FactRow._make(row)
+            if row.object_id == other and fold(row.value) == fold(fact.value):
+                tie[pk] = row
 
     def answer(start: str | None, end: str | None, qualifiers: Mapping[str, str]) -> tuple[object, ...]:
         window = canon.calendar.window(start or None, end or None)
@@ -170,13 +185,16 @@ def _same_answer(canon: Canon, fact: FactRecord) -> dict[int, FactRow]:
     return same if rivals else tie
 
 
+def _describes(source_pk: int, entity_pk: int) -> bool:
+    names = Attribute.objects.filter(entity=entity_pk, kind="name", removed_in=None)
+    return source_pk in names.values_list("source", flat=True)
+
+
 def _hide(editor: Editor, row: FactRow, replacement: list[FactRow]) -> None:
     # It watches the end that the file is about, where a changed line would put the fact's successor.
-    described = Attribute.objects.filter(entity=row.object_id or 0, kind="name", removed_in=None)
-    about_object = row.source_id in described.values_list("source", flat=True)
-    subject_too = Attribute.objects.filter(entity=row.subject_id, kind="name", removed_in=None)
-    about_subject = row.source_id in subject_too.values_list("source", flat=True)
-    anchor = row.object_id if row.object_id and about_object and not about_subject else row.subject_id
+    anchor = row.subject_id
+    if row.object_id and _describes(row.source_id, row.object_id) and not _describes(row.source_id, anchor):
+        anchor = row.object_id
     editor.override(
         Override.Kind.FACT,
         anchor,

@@ -1,7 +1,8 @@
 """Setting an entity's name, properties, lifespan and other fields, over whatever its files say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from entities.audience import GM, PUBLIC
 from entities.editing.editor import Editor, rows_about
@@ -19,6 +20,11 @@ from entities.writing.overriding import LIFESPAN, NAME, VISIBILITY, slot_of
 from entities.writing.rows import ATTRIBUTES, FACTS, AttributeRow, FactRow, Row, Table, live_rows
 
 Value = str | Sequence[str] | None
+
+_START, _END = 0, 1
+# As properties these would look as if they had been set, and do nothing.
+_OWN_FIELDS = ("name", "type", "summary", "aliases", "tags", "born", "died", "secret")
+_FIELD_OF_KIND = {"summary": "summary", "alias": "aliases", "tag": "tags"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,8 @@ class FieldSetter:
         self._entity = entity
         # No file can have spoken of a new entity, so there is nothing to override.
         self._is_new = is_new
-        self._attributes = {pk: AttributeRow._make(r) for pk, r in rows_about(ATTRIBUTES, entity.pk).items()}
+        self._attributes = rows_about(ATTRIBUTES, entity.pk)
+        self._secret_fields = editor.canon.ontology.config.get("secret_fields", ())
 
     def set(self, fields: Fields) -> None:
         entity, editor = self._entity, self._editor
@@ -70,9 +77,8 @@ class FieldSetter:
         for name, values in (("alias", fields.aliases), ("tag", fields.tags)):
             if values is not None:
                 self._put_list(name, values)
-        always_secret = editor.canon.ontology.config.get("secret_fields", ())
         for key, value in fields.properties.items():
-            self._put_property(key, value, GM if field_key(key) in always_secret else None)
+            self._put_property(key, value, GM if field_key(key) in self._secret_fields else None)
         for key, value in fields.secret_properties.items():
             self._put_property(key, value, GM)
         if fields.born is not None or fields.died is not None:
@@ -97,11 +103,14 @@ class FieldSetter:
     def _put_property(self, key: str, value: Value, visibility: str | None) -> None:
         if not field_key(key):
             raise Invalid(f"properties: {quoted(key)} cannot be a key. Use letters or digits.")
+        slot = f"property:{field_key(key)}"
+        if field_key(key) in _OWN_FIELDS and value and not self._in_slot(slot):
+            raise Invalid(
+                f"properties: {quoted(key)} is no property. Pass it as the argument {field_key(key)}."
+            )
         values = [value] if isinstance(value, str) else list(value or ())
         linked = [self._editor.linked(text) for text in values if text]
-        self._put(
-            f"property:{field_key(key)}", linked, visibility, key=key, listed=not isinstance(value, str)
-        )
+        self._put(slot, linked, visibility, key=key, listed=not isinstance(value, str))
 
     def _in_slot(self, slot: str) -> dict[int, AttributeRow]:
         return {pk: row for pk, row in self._attributes.items() if slot_of(row) == slot}
@@ -115,14 +124,13 @@ class FieldSetter:
         key: str = "",
         listed: bool = False,
     ) -> None:
-        """With no `visibility`, a field that was secret stays so."""
-        present = self._in_slot(slot)
+        """With no `visibility`, a field or a value that was secret stays so."""
+        kind, present = slot.partition(":")[0], self._in_slot(slot)
+        wanted = [
+            (value, visibility or self._kept_visibility(kind, value, present.values())) for value in values
+        ]
         top = max((row.priority for row in present.values()), default=0)
-        standing = [(row.value, row.visibility) for row in present.values() if row.priority == top]
-        visibility = visibility or (
-            GM if present and all(r.visibility != PUBLIC for r in present.values()) else PUBLIC
-        )
-        if standing == [(value, visibility) for value in values]:
+        if wanted == [(row.value, row.visibility) for row in present.values() if row.priority == top]:
             return
         editor = self._editor
         editor.change(
@@ -132,16 +140,19 @@ class FieldSetter:
         self._override(
             slot, ATTRIBUTES, {pk: r for pk, r in watched.items() if r.source_id != editor.source_pk}, values
         )
-        kind, priority = slot.partition(":")[0], Attribute.Priority.EDIT.value
+        priority = Attribute.Priority.EDIT.value
         editor.say(
             attributes=[
-                SaidAttribute(self._entity.id, kind, value, visibility, line, priority, key, listed)
-                for line, value in enumerate(values, 1)
+                SaidAttribute(self._entity.id, kind, value, shown, line, priority, key, listed)
+                for line, (value, shown) in enumerate(wanted, 1)
             ]
         )
-        self._attributes = {
-            pk: AttributeRow._make(r) for pk, r in rows_about(ATTRIBUTES, self._entity.pk).items()
-        }
+        self._attributes = rows_about(ATTRIBUTES, self._entity.pk)
+
+    def _kept_visibility(self, kind: str, value: str, present: Collection[AttributeRow]) -> str:
+        if alike := [row for row in present if row.value == value] or present:
+            return PUBLIC if any(row.visibility == PUBLIC for row in alike) else GM
+        return GM if _FIELD_OF_KIND.get(kind) in self._secret_fields else PUBLIC
 
     def _put_lifespan(self, born: str | None, died: str | None) -> None:
         editor, entity = self._editor, self._entity
@@ -149,32 +160,41 @@ class FieldSetter:
         before = [[date.text if date else "" for date in (life.start, life.end)] for life in lifespan.lives]
         lives = [list(life) for life in before] or [["", ""]]
         if born is not None:
-            lives[0][0] = editor.bound(born, "born", end=False)
+            lives[0][_START] = editor.bound(born, "born", end=False)
         if died is not None:
-            lives[-1][1] = editor.bound(died, "died", end=True)
+            lives[-1][_END] = editor.bound(died, "died", end=True)
         if (lives := [life for life in lives if any(life)]) == before:
             return
-        where = Where().add("subject_id = %s AND rank = %s", entity.pk, rank_of(EXISTS))
-        present = {pk: FactRow._make(row) for pk, row in live_rows(FACTS, where).items()}
+        present = live_rows(FACTS, Where().add("subject_id = %s AND rank = %s", entity.pk, rank_of(EXISTS)))
         gists = [f"{entity.pk}|None||{start}|{end}" for start, end in lives]
-        self._override(LIFESPAN, FACTS, dict(present), gists, "; ".join(f"{a}..{b}" for a, b in lives))
+        self._override(LIFESPAN, FACTS, present, gists, "; ".join(f"{a}..{b}" for a, b in lives))
 
-        # A date that only secrets gave stays secret, and the rest of its life stays public.
-        public = {
-            date for r in present.values() if r.visibility == PUBLIC for date in (r.valid_from, r.valid_until)
-        }
-        secret = {date for life in before for date in life if date} - public
+        starts = self._for_players(lives, present.values(), _START, edited=born is not None)
+        ends = self._for_players(lives, present.values(), _END, edited=died is not None)
         said = []
-        for start, end in lives:
-            shown = ["" if date in secret else date for date in (start, end)]
+        for (start, end), shown in zip(lives, zip(starts, ends, strict=True), strict=True):
             if any(shown):
                 said.append(SaidFact(entity.id, EXISTS, None, "", *shown))
-            if shown != [start, end]:
+            if shown != (start, end):
                 said.append(SaidFact(entity.id, EXISTS, None, "", start, end, visibility=GM))
         editor.say(facts=said)
 
+    def _for_players(
+        self, lives: list[list[str]], present: Collection[FactRow], side: int, *, edited: bool
+    ) -> list[str]:
+        """The births or the deaths that players may see. A secret one stays secret, whatever its new date."""
+        dates = [life[side] for life in lives]
+        given = [((row.valid_from, row.valid_until)[side], row.visibility) for row in present]
+        public = {date for date, visibility in given if date and visibility == PUBLIC}
+        always_secret = ("born", "died")[side] in self._secret_fields
+        if not always_secret and all(date in public for date, _ in given if date):
+            return dates
+        if len(dates) == len(public) == 1 and not edited:
+            return list(public)
+        return [date if date in public else "" for date in dates]
+
     def _override(
-        self, slot: str, table: Table, present: dict[int, Row], gists: list[str], words: str = ""
+        self, slot: str, table: Table[Any], present: Mapping[int, Row], gists: list[str], words: str = ""
     ) -> None:
         if self._is_new:
             return

@@ -1,4 +1,4 @@
-"""How the app that reads files takes part in an edit. Both are sent inside the edit's transaction."""
+"""How the app that reads files takes part in an edit. Each is sent inside the edit's transaction."""
 
 from django.dispatch import Signal
 
@@ -6,3 +6,5 @@ from django.dispatch import Signal
 sources_outdated = Signal()
 # With `revision` and the `event` that is being undone, so that whoever synced it can take that back.
 undoing = Signal()
+# With `revision`: edits have changed the dates from which the world's eras may be inferred.
+eras_outdated = Signal()

@@ -1,16 +1,19 @@
 """Taking back a revision. The undo is a revision too, and can be taken back in turn."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from entities import sql
 from entities.editing.editor import Editor, live_twin
 from entities.editing.signals import undoing
 from entities.errors import Conflict, NotFound
-from entities.models import Clash, LoreEvent, Override
+from entities.models import LoreEvent, Override
 from entities.sql import Where
+from entities.worlds import World
+from entities.writing.clashing import restore_clashes, restore_seen
 from entities.writing.dating import ticks_of
-from entities.writing.rows import FACTS, TABLES, FactRow, Row, Table
+from entities.writing.rows import FACTS, TABLES, FactRow, Named, Row, Table, ends_of
 
 
 def undone_revisions(world_pk: int, since: int = 0) -> dict[int, int]:
@@ -34,87 +37,102 @@ def refuse_if_depended_on(event: LoreEvent, later: Collection[int]) -> None:
 
 
 def undo(editor: Editor, number: int) -> LoreEvent:
-    world = editor.revision.world
-    event = (
-        LoreEvent.objects.filter(world=world.pk, revision=number).first()
-        if 0 < number <= world.revision
-        else None
-    )
+    event = _standing_event(editor.revision.world, number)
+    made, lifted = _overrides(event.after), _overrides(event.before)
+    refuse_if_depended_on(event, _changed_since(event, made) | _in_the_way(event, made, lifted))
+
+    # Counted first: a sync that changes only what edits hide is recorded only if a revision is sure to come.
+    editor.revision.undoes = number
+    editor.ledger.count("revisions_undone", 1)
+    restore_seen(editor.ledger, event.after)
+    _reverse_edits(editor, event, made, lifted)
+    # Files are read only once they have their old texts, for that is what the overrides now remember.
+    undoing.send(Editor, revision=editor.revision, event=event)
+    editor.read_again([*made, *lifted])
+    if "calendar" in event.before:
+        editor.infer_eras()
+    restore_clashes(editor.ledger, event.after)
+
+    refuse_if_depended_on(event, _left_hanging(editor, event))
+    return event
+
+
+def _standing_event(world: World, number: int) -> LoreEvent:
+    events = LoreEvent.objects.filter(world=world.pk)
+    event = events.filter(revision=number).first() if 0 < number <= world.revision else None
     if event is None:
         raise NotFound(f"revision: there is no revision {number}. The latest is {world.revision}.")
     if by := undone_revisions(world.pk, number).get(number):
         raise Conflict(f"Revision {number} is already undone, by revision {by}. Undo that to bring it back.")
+    return event
 
-    made = list(Override.objects.filter(pk__in=event.after.get("overrides", [])).order_by("pk"))
-    lifted = list(Override.objects.filter(pk__in=event.before.get("overrides", [])).order_by("pk"))
-    refuse_if_depended_on(event, _changed_since(event, made, lifted))
+
+def _reverse_edits(editor: Editor, event: LoreEvent, made: list[Override], lifted: list[Override]) -> None:
     for override in made:
         editor.lift(override)
     for table in TABLES:
-        for row in _rows(event.after, table):
+        for row in _net_rows(table, event.after, event.before):
             editor.change(table, [], live_twin(table, row))
     for override in lifted:
         editor.reinstate(override)
     for table in TABLES:
-        editor.add(
-            table, [_dated(editor, row) if table is FACTS else row for row in _rows(event.before, table)]
-        )
-    Clash.objects.filter(pk=event.after.get("clash", 0)).update(status=Clash.Status.OPEN)
-    editor.read_again([*made, *lifted])
-    undoing.send(Editor, revision=editor.revision, event=event)
-
-    refuse_if_depended_on(event, _left_hanging(editor, event))
-    editor.revision.undoes = number
-    editor.ledger.count("revisions_undone", 1)
-    return event
+        rows = _net_rows(table, event.before, event.after)
+        editor.add(table, [_dated(editor, row) for row in rows] if table is FACTS else rows)
 
 
-def _rows(log: dict[str, Any], table: Table) -> list[Row]:
-    return [tuple(row) for row in log.get(table.name, ())]
+def _overrides(log: dict[str, Any]) -> list[Override]:
+    return list(Override.objects.filter(pk__in=log.get("overrides", [])).order_by("pk"))
 
 
-def _dated(editor: Editor, row: Row) -> Row:
+def _net_rows(table: Table[Named], log: dict[str, Any], opposite: dict[str, Any]) -> list[Named]:
+    """The rows on one side of a revision's log, less those that the revision itself took back."""
+    rows = Counter(map(table.named, log.get(table.name, ())))
+    return list(rows - Counter(map(table.named, opposite.get(table.name, ()))))
+
+
+def _dated(editor: Editor, fact: FactRow) -> FactRow:
     """The row under today's calendar."""
-    fact = FactRow._make(row)
-    return (*row[:-3], *ticks_of(editor.revision.world.calendar, fact.valid_from, fact.valid_until))
+    earliest, latest, dated_at = ticks_of(editor.revision.world.calendar, fact.valid_from, fact.valid_until)
+    return fact._replace(earliest=earliest, latest=latest, dated_at=dated_at)
 
 
-def _changed_since(event: LoreEvent, made: list[Override], lifted: list[Override]) -> set[int]:
-    """The later revisions that changed what this one put in, or that stand where its undo would write."""
+def _changed_since(event: LoreEvent, made: list[Override]) -> set[int]:
+    """The later revisions that changed what this one put in."""
     later = {override.changed_in for override in made if not override.active}
     for table in TABLES:
-        for row in _rows(event.after, table):
-            if not live_twin(table, row):
-                later.add(_removed_in(table, row))
-
-    standing = Override.objects.filter(world=event.world_id, active=True, changed_in__gt=event.revision)
-    standing = standing.exclude(pk__in=[override.pk for override in made])
-    restored = _ends((table, row) for table in TABLES for row in _rows(event.before, table))
-    restored |= {
-        pk for override in (*made, *lifted) for pk in (override.entity_id, override.merged_into_id) if pk
-    }
-    merges = [override for override in made if override.kind == Override.Kind.MERGE]
-    for other in standing.filter(entity__in=restored, added_in__gt=event.revision):
-        gone = other.kind in (Override.Kind.DELETE, Override.Kind.MERGE)
-        same_field = any(
-            (o.entity_id, o.kind, o.slot) == (other.entity_id, Override.Kind.FIELD, other.slot)
-            for o in lifted
-        )
-        on_merged = any(
-            other.entity_id == m.merged_into_id and other.seen.keys() & m.seen.keys() for m in merges
-        )
-        if gone or same_field or on_merged:
-            later.add(other.changed_in)
+        put_in = _net_rows(table, event.after, event.before)
+        later.update(_removed_in(table, row) for row in put_in if not live_twin(table, row))
     return later
 
 
-def _ends(rows: Iterable[tuple[Table, Row]]) -> set[int]:
-    return {row[table.identity.index(column)] for table, row in rows for column in table.entity_columns} - {
-        None
+def _in_the_way(event: LoreEvent, made: list[Override], lifted: list[Override]) -> set[int]:
+    """The later revisions whose overrides stand where this one's undo would write."""
+    restored = {
+        pk for table in TABLES for row in _net_rows(table, event.before, event.after) for pk in ends_of(row)
     }
+    restored |= {
+        pk for override in (*made, *lifted) for pk in (override.entity_id, override.merged_into_id) if pk
+    }
+    fields = {
+        (override.entity_id, override.slot) for override in lifted if override.kind == Override.Kind.FIELD
+    }
+    merges = [override for override in made if override.kind == Override.Kind.MERGE]
+
+    def blocks(other: Override) -> bool:
+        if (
+            other.kind in (Override.Kind.DELETE, Override.Kind.MERGE)
+            or (other.entity_id, other.slot) in fields
+        ):
+            return True
+        return any(other.entity_id == m.merged_into_id and other.seen.keys() & m.seen.keys() for m in merges)
+
+    later = Override.objects.filter(
+        world=event.world_id, active=True, entity__in=restored, added_in__gt=event.revision
+    )
+    return {other.changed_in for other in later if blocks(other)}
 
 
-def _removed_in(table: Table, row: Row) -> int:
+def _removed_in(table: Table[Any], row: Row) -> int:
     where = Where()
     for column, value in zip(table.identity, row, strict=False):
         where.add(f'"{column}" IS NULL') if value is None else where.add(f'"{column}" = %s', value)

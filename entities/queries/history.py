@@ -1,15 +1,15 @@
 """The change log: who changed what, when, and by which way. Not for players."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
 from entities import sql
 from entities.graph.protocol import EntityRecord
-from entities.links import replace_links
 from entities.models import LoreEvent, Retcon
 from entities.sql import Where
+from entities.writing.wording import fact_in_words, text_in_words
 
 _SHOWN = 8
 _FACTS = """SELECT f.added_in, f.removed_in, s.name, f.relation, COALESCE(o.name, f.value),
@@ -49,35 +49,37 @@ def differences(events: Collection[LoreEvent], entity: EntityRecord | None = Non
     if not events:
         return found
     world_pk = next(iter(events)).world_id
-    for number, reason in Retcon.objects.filter(world=world_pk, revision__in=found).values_list(
-        "revision", "reason"
-    ):
+    retcons = Retcon.objects.filter(world=world_pk, revision__in=found)
+    for number, reason in retcons.values_list("revision", "reason"):
         found[number].reason = reason
-    small = [e for e in events if entity or sum(e.counts.values()) <= _MOST_DESCRIBED]
-    pks = [entity.pk] if entity else list({pk for event in small for pk in event.touched})
+    small = [event for event in events if entity or sum(event.counts.values()) <= _MOST_DESCRIBED]
+    pks = {entity.pk} if entity else {pk for event in small for pk in event.touched}
     numbers = {event.revision for event in small}
     if not (pks and numbers):
         return found
-
-    def when(alias: str) -> tuple[object, ...]:
-        return sql.any_of(
-            Where().among(f"{alias}.{column}", numbers) for column in ("added_in", "removed_in")
-        )
-
-    ends = ("f.subject_id", "f.object_id") if entity else ("f.subject_id",)
-    facts = Where().add(*sql.any_of(Where().among(end, pks) for end in ends)).add(*when("f"))
-    lines = [
-        (added, removed, " ".join(filter(None, [*parts, f"({start}..{end})" if start or end else ""])))
-        for added, removed, *parts, start, end in sql.select(_FACTS, facts, "ORDER BY f.rank, f.key")
-    ]
-    attributes = Where().among("a.entity_id", pks).add(*when("a"))
-    for added, removed, name, kind, key, value in sql.select(_ATTRIBUTES, attributes, "ORDER BY a.id"):
-        lines.append(
-            (added, removed, f"{name} {key or kind}: {replace_links(value, lambda _, label: label)[:120]}")
-        )
-    for added, removed, words in lines:
-        if added != removed:
-            for number, side in ((added, "after"), (removed, "before")):
-                if number in numbers and len(shown := getattr(found[number], side)) < _SHOWN:
-                    shown.append(words)
+    for added, removed, words in _changed_rows(pks, numbers, as_object=entity is not None):
+        if added == removed:
+            continue
+        if added in numbers and len(found[added].after) < _SHOWN:
+            found[added].after.append(words)
+        if removed in numbers and len(found[removed].before) < _SHOWN:
+            found[removed].before.append(words)
     return found
+
+
+def _changed_rows(
+    pks: set[int], numbers: set[int], *, as_object: bool
+) -> Iterator[tuple[int, int | None, str]]:
+    """When each row about these entities entered and left canon, and its words, if these revisions did it."""
+
+    def in_revisions(alias: str, where: Where) -> Where:
+        columns = (f"{alias}.added_in", f"{alias}.removed_in")
+        return where.add(*sql.any_of(Where().among(column, numbers) for column in columns))
+
+    ends = ("f.subject_id", "f.object_id") if as_object else ("f.subject_id",)
+    facts = in_revisions("f", Where().add(*sql.any_of(Where().among(end, pks) for end in ends)))
+    for added, removed, *parts in sql.select(_FACTS, facts, "ORDER BY f.rank, f.key"):
+        yield added, removed, fact_in_words(*parts)
+    attributes = in_revisions("a", Where().among("a.entity_id", pks))
+    for added, removed, name, kind, key, value in sql.select(_ATTRIBUTES, attributes, "ORDER BY a.id"):
+        yield added, removed, f"{name} {key or kind}: {text_in_words(value)}"

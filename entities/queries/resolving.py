@@ -5,6 +5,7 @@ from entities.canon import Canon
 from entities.errors import Ambiguous, Invalid, NotFound, did_you_mean, quoted
 from entities.graph.protocol import EntityRecord, Selection
 from entities.graph.visible import entity_columns, entity_record, visible
+from entities.models import Override
 from entities.naming import fold, relation_name
 from entities.ontology import Relation
 from entities.queries.census import census
@@ -16,7 +17,7 @@ _BY_ID, _BY_NAME, _BY_ALIAS, _BY_ID_IN_ANY_CASE = range(4)
 
 
 def entities_called(canon: Canon, text: str) -> list[EntityRecord]:
-    """The entities that `text` names exactly: by id, else by name, else by alias."""
+    """The entities that `text` names exactly: by id, else by name, else by alias, else by a former id."""
     scope, folded = canon.scope, fold(text)
     if not folded:
         return []
@@ -35,10 +36,29 @@ def entities_called(canon: Canon, text: str) -> list[EntityRecord]:
             *(scope.world_pk, folded, *said.params, *shown.params),
         ],
     )
+    if not found:
+        return _heir_of(canon, text)
     ways = [_BY_ID_IN_ANY_CASE if row[0] == _BY_ID and row[2] != text else row[0] for row in found]
     best = min(ways, default=None)
     fitting = {entity_record(row[1:]) for row, way in zip(found, ways, strict=True) if way == best}
     return sorted(fitting, key=lambda entity: entity.id)
+
+
+def _heir_of(canon: Canon, old_id: str) -> list[EntityRecord]:
+    """The entity that this one was merged into. Players do not learn what became of a secret."""
+    scope = canon.scope
+    merges = Override.objects.filter(world=scope.world_pk, active=True, kind=Override.Kind.MERGE)
+    if scope.as_of is not None:
+        merges = merges.filter(added_in__lte=scope.as_of)
+    merge = merges.filter(entity__world=scope.world_pk, entity__slug__in=[old_id, fold(old_id)]).first()
+    passed = set()
+    while merge and merge.pk not in passed and not (scope.public_only and merge.details["secret"]):
+        where = visible(scope, "e", Where().add("e.id = %s", merge.merged_into_id))
+        if heirs := sql.select(f"SELECT {_COLUMNS} FROM entity e", where):
+            return [entity_record(row) for row in heirs]
+        passed.add(merge.pk)
+        merge = merges.filter(entity=merge.merged_into_id).first()
+    return []
 
 
 def resolve_entity(canon: Canon, text: str, argument: str = "entity") -> EntityRecord:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(slots=True)
@@ -14,6 +15,10 @@ class Ledger:
     touched: set[int] = field(default_factory=set)
     # Those of them whose type changed, or that became a stub or ceased to be one.
     retyped: set[int] = field(default_factory=set)
+    # For an undo. What overrides had seen of a source, before and after, by "override pk:source pk".
+    seen: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    # Likewise the status of clashes, by pk.
+    clashes: dict[int, tuple[str, str]] = field(default_factory=dict)
 
     def count(self, change: str, amount: int) -> None:
         if amount:

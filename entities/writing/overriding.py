@@ -7,20 +7,30 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 
 from entities.audience import GM
-from entities.links import replace_links, write_link
-from entities.models import Attribute, Clash, Entity, Override
+from entities.links import redirect_links
+from entities.models import Attribute, Clash, Override
 from entities.ontology import EXISTS, MENTIONS
+from entities.writing.clashing import note_seen, open_clash, set_status
 from entities.writing.ledger import Ledger
-from entities.writing.rows import ATTRIBUTES, FACTS, PASSAGES, AttributeRow, FactRow, PassageRow, Row, Table
+from entities.writing.rows import (
+    ATTRIBUTES,
+    PASSAGES,
+    AttributeRow,
+    FactRow,
+    PassageRow,
+    Row,
+    SaidRow,
+    Table,
+    ends_of,
+)
+from entities.writing.wording import in_words
 
-Said = AttributeRow | FactRow | PassageRow
-Rows = dict[Table, list[Row]]
+Rows = dict[Table[Any], list[Row]]
 
 NAME, VISIBILITY, LIFESPAN = "name", "visibility", "lifespan"
-_ROW_TYPES: dict[Table, Any] = {ATTRIBUTES: AttributeRow, FACTS: FactRow, PASSAGES: PassageRow}
 
 
-def slot_of(row: Said) -> str:
+def slot_of(row: SaidRow) -> str:
     """The field that a row fills; empty for a relation or a passage."""
     if isinstance(row, AttributeRow):
         part = {"property": row.folded_key, "alias": row.folded, "tag": row.folded}.get(row.kind)
@@ -28,21 +38,15 @@ def slot_of(row: Said) -> str:
     return LIFESPAN if isinstance(row, FactRow) and row.relation == EXISTS else ""
 
 
-def gist(row: Said) -> str:
+def gist(row: SaidRow) -> str:
     """What a row says, whichever source says it."""
     if isinstance(row, FactRow):
         return "|".join(map(str, (row.subject_id, row.object_id, row.value, row.valid_from, row.valid_until)))
     return row.value if isinstance(row, AttributeRow) else row.text
 
 
-def ends_of(row: Said) -> set[int]:
-    return (
-        {pk for pk in (row.subject_id, row.object_id) if pk} if isinstance(row, FactRow) else {row.entity_id}
-    )
-
-
 class _Place(NamedTuple):
-    table: Table
+    table: Table[Any]
     position: int
 
 
@@ -51,10 +55,10 @@ class Overrider:
 
     def __init__(self, ledger: Ledger, rows: Rows, *, whole_sources: Collection[int]) -> None:
         self._ledger = ledger
-        self._rows: dict[Table, list[Any]] = rows
+        self._rows: dict[Table[Any], list[Any]] = rows
         # The sources whose every row is here, so that a missing row means that it is no longer said.
         self._whole = set(whole_sources)
-        self._by_source: dict[Table, defaultdict[int, list[int]]] = {}
+        self._by_source: dict[Table[Any], defaultdict[int, list[int]]] = {}
         self._places: defaultdict[int, list[_Place]] = defaultdict(list)
         for table, listed in rows.items():
             columns = [table.identity.index(column) for column in table.entity_columns]
@@ -82,10 +86,10 @@ class Overrider:
                 return [found[pk] for pk in sorted(found)]
 
     def apply(self, override: Override) -> None:
-        by_source: defaultdict[int, dict[_Place, Said]] = defaultdict(dict)
+        by_source: defaultdict[int, dict[_Place, SaidRow]] = defaultdict(dict)
         for place in self._places.get(override.entity_id, ()):
             if raw := self._rows[place.table][place.position]:
-                row = _ROW_TYPES[place.table]._make(raw)
+                row = place.table.named(raw)
                 if override.entity_id in ends_of(row):
                     by_source[row.source_id][place] = row
         before = dict(override.seen)
@@ -96,14 +100,16 @@ class Overrider:
                 self._merge(override, source, by_source[source])
             else:
                 self._hide_all(override, source, by_source[source])
-        if override.seen != before:
-            override.save(update_fields=["seen"])
+            # A link to a secret must stay one, so that it is blanked for players.
+            if by_source[source] and override.details.get("secret") is False:
+                self._relink(source, override.details["id"], override.details.get("into"))
+        note_seen(self._ledger, override, before)
 
     def _hide(self, places: Iterable[_Place]) -> None:
         for place in places:
             self._rows[place.table][place.position] = None
 
-    def _hide_all(self, override: Override, source: int, rows: dict[_Place, Said]) -> None:
+    def _hide_all(self, override: Override, source: int, rows: dict[_Place, SaidRow]) -> None:
         """Hide one field of an entity, or all of a deleted one."""
         deleted, slot = override.kind == Override.Kind.DELETE, override.slot
         if not deleted:
@@ -116,85 +122,90 @@ class Overrider:
         telling = [
             row for row in rows.values() if not (isinstance(row, FactRow) and row.relation == MENTIONS)
         ]
-        says = sorted({row.visibility if slot == VISIBILITY else gist(row) for row in telling})
-        before = override.seen.get(str(source))
-        override.seen[str(source)] = says
-        if source in self._whole and says != (before or []):
-            # Dropping a part of what was hidden anyway, or coming to agree with the edit, is no clash.
-            news = set(says) - set(before or ())
-            fresh = [r for r in telling if (r.visibility if slot == VISIBILITY else gist(r)) in news]
-            agrees = says == override.details.get("gists")
-            self._report(override, source, [] if agrees else fresh)
 
-    def _hide_fact(self, override: Override, source: int, rows: dict[_Place, Said]) -> None:
+        def saying(row: SaidRow) -> str:
+            return row.visibility if slot == VISIBILITY else gist(row)
+
+        says, before = sorted(set(map(saying, telling))), override.seen.get(str(source), [])
+        # Among the rows in canon, those that another override hid are missing.
+        override.seen[str(source)] = says if source in self._whole else sorted({*says, *before})
+        if source in self._whole and says != before:
+            # Dropping a part of what was hidden anyway, or coming to agree with the edit, is no clash.
+            news = set() if says == override.details.get("gists") else set(says) - set(before)
+            self._report(override, source, [row for row in telling if saying(row) in news])
+
+    def _hide_fact(self, override: Override, source: int, rows: dict[_Place, SaidRow]) -> None:
+        """`hidden` keys are those that the edit replaced, `held` those that the file put in their place."""
         if (before := override.seen.get(str(source))) is None:
             return
         alike = {
             p: row for p, row in rows.items() if isinstance(row, FactRow) and row.relation == override.slot
         }
-        hidden = set(before["hidden"])
-        if source in self._whole and not any(row.key in hidden for row in alike.values()):
-            # The source no longer says it. What it now says in its place is held back too.
-            successors = [
-                row
-                for row in alike.values()
-                if before["said"]
-                and row.key not in before["beside"]
-                and gist(row) not in override.details["gists"]
-            ]
-            hidden |= {row.key for row in successors}
-            self._report(override, source, list(successors))
-        self._hide(place for place, row in alike.items() if row.key in hidden)
         keys = {row.key for row in alike.values()}
-        state = {"hidden": sorted(hidden), "beside": sorted(keys - hidden), "said": bool(keys & hidden)}
-        override.seen[str(source)] = state
+        hidden, held = set(before["hidden"]), set(before.get("held", ()))
+        if source in self._whole:
+            still_held = self._successors(override, before, alike.values())
+            if still_held != held:
+                self._report(override, source, [row for row in alike.values() if row.key in still_held])
+            held = still_held
+        gone = hidden | held
+        self._hide(place for place, row in alike.items() if row.key in gone)
+        override.seen[str(source)] = {
+            "hidden": sorted(hidden),
+            "held": sorted(held),
+            "beside": sorted(keys - gone),
+            "said": bool(keys & gone),
+        }
 
-    def _merge(self, override: Override, source: int, rows: dict[_Place, Said]) -> None:
+    @staticmethod
+    def _successors(override: Override, before: dict[str, Any], rows: Collection[FactRow]) -> set[str]:
+        """The keys of what a source says in the place of the hidden fact, if it no longer says that."""
+        keys = {row.key for row in rows}
+        if not keys.isdisjoint(before["hidden"]):
+            return set()
+        if held := keys.intersection(before.get("held", ())):
+            return held
+        if not before["said"]:
+            return set()
+        return {row.key for row in rows if gist(row) not in override.details["gists"]} - set(before["beside"])
+
+    def _merge(self, override: Override, source: int, rows: dict[_Place, SaidRow]) -> None:
         assert override.merged_into_id
         override.seen[str(source)] = []
         for place, row in rows.items():
             self._rows[place.table][place.position] = _merged(row, override, override.merged_into_id)
             self._places[override.merged_into_id].append(place)
-        if not override.details["secret"] and rows:
-            self._relink(override, source)
 
-    def _relink(self, override: Override, source: int) -> None:
-        old, new = override.details["id"], override.details["into"]
-
-        def redirect(target: str, label: str) -> str:
-            return write_link(new if target == old else target, label)
-
-        for table, column in ((ATTRIBUTES, "value"), (PASSAGES, "text")):
+    def _relink(self, source: int, old: str, new: str | None) -> None:
+        texts: dict[Table[Any], str] = {ATTRIBUTES: "value", PASSAGES: "text"}
+        for table, column in texts.items():
             listed, at = self._rows[table], table.identity.index(column)
             for position in self._linking(table, source):
                 if row := listed[position]:
-                    listed[position] = (*row[:at], replace_links(row[at], redirect), *row[at + 1 :])
+                    listed[position] = (*row[:at], redirect_links(row[at], old, new), *row[at + 1 :])
 
-    def _linking(self, table: Table, source: int) -> list[int]:
+    def _linking(self, table: Table[Any], source: int) -> list[int]:
         if table not in self._by_source:
             self._by_source[table] = defaultdict(list)
             for position, row in enumerate(self._rows[table]):
                 if row:
-                    self._by_source[table][row[0]].append(position)
+                    self._by_source[table][row[table.identity.index("source_id")]].append(position)
         return self._by_source[table][source]
 
-    def _report(self, override: Override, source: int, rows: list[Said]) -> None:
+    def _report(self, override: Override, source: int, rows: list[SaidRow]) -> None:
         """Replace this source's open clash with one about `rows`, if there are any."""
         earlier = Clash.objects.filter(override=override, source=source, status=Clash.Status.OPEN)
-        self._ledger.count("clashes_lapsed", earlier.update(status=Clash.Status.LAPSED))
-        if rows:
-            Clash.objects.create(
-                world_id=override.world_id,
-                override=override,
-                source_id=source,
-                line=min(row.line for row in rows),
-                file_says=in_words(rows, visibility=override.slot == VISIBILITY),
-                detected_in=self._ledger.number,
-            )
-            self._ledger.count("clashes_added", 1)
+        self._ledger.count("clashes_lapsed", set_status(self._ledger, earlier, Clash.Status.LAPSED))
+        if not rows:
+            return
+        if override.slot == VISIBILITY:
+            words = "secret" if any(row.visibility == GM for row in rows) else "public"
+        else:
+            words = in_words(rows)
+        open_clash(self._ledger, override, source, min(row.line for row in rows), words)
 
 
-def _merged(row: Said, override: Override, into: int) -> Said | None:
+def _merged(row: SaidRow, override: Override, into: int) -> SaidRow | None:
     # What was hidden because the merged entity was secret must not come out under a public name.
     if override.details["secret"]:
         row = row._replace(visibility=GM)
@@ -212,25 +223,3 @@ def _merged(row: Said, override: Override, into: int) -> Said | None:
         if subject == target and row.relation == MENTIONS
         else row._replace(subject_id=subject, object_id=target)
     )
-
-
-def in_words(rows: Collection[Said], *, visibility: bool = False) -> str:
-    if visibility:
-        return "secret" if any(row.visibility == GM for row in rows) else "public"
-    rows = list(rows)[:5]
-    pks = {pk for row in rows if isinstance(row, FactRow) for pk in ends_of(row)}
-    names = dict(Entity.objects.filter(pk__in=pks).values_list("pk", "name"))
-
-    def words(row: Said) -> str:
-        if not isinstance(row, FactRow):
-            return replace_links(gist(row), lambda _, label: label)[:200]
-        window = f"({row.valid_from}..{row.valid_until})" if row.valid_from or row.valid_until else ""
-        parts = (
-            names[row.subject_id],
-            row.relation,
-            names[row.object_id] if row.object_id else row.value,
-            window,
-        )
-        return " ".join(filter(None, parts))
-
-    return "; ".join(map(words, rows))

@@ -132,7 +132,9 @@ class Revision:
         """The pk of every entity that the statements name, by id, after creating those that are new."""
         named: set[str | None] = set()
         for statement in statements:
-            named.update(said[0] for said in (*statement.attributes, *statement.facts, *statement.passages))
+            named.update(attribute.entity for attribute in statement.attributes)
+            named.update(passage.entity for passage in statement.passages)
+            named.update(fact.subject for fact in statement.facts)
             named.update(fact.object for fact in statement.facts)
         missing = self._load_pks({slug for slug in named if slug and slug not in self._entity_pks})
         if not missing:
@@ -186,6 +188,8 @@ class Revision:
         setting.revision = self.ledger.number
         setting.stamp = uuid4().hex
         setting.save()
+        if self.ledger.seen or self.ledger.clashes:
+            self.after |= {"seen": self.ledger.seen, "clashes": self.ledger.clashes}
         LoreEvent.objects.create(
             world=setting,
             revision=setting.revision,

@@ -1,8 +1,8 @@
 """The table rows for what a source says, and how they replace the rows of what it said before."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from entities import sql
 from entities.audience import PUBLIC
@@ -19,43 +19,7 @@ Row = tuple[Any, ...]
 _UNSEARCHED = (Attribute.Kind.SUMMARY.value, Attribute.Kind.TYPE.value)
 
 
-class Table(NamedTuple):
-    """A row is its `identity` columns, then its line, then its `derived` columns."""
-
-    name: str
-    identity: tuple[str, ...]
-    derived: tuple[str, ...] = ()
-    entity_columns: tuple[str, ...] = ("entity_id",)
-    projected: bool = False
-
-
-ATTRIBUTES = Table(
-    "attribute",
-    ("source_id", "entity_id", "kind", "key", "value", "listed", "priority", "visibility"),
-    ("folded", "folded_key"),
-)
-PASSAGES = Table("passage", ("source_id", "entity_id", "heading", "text", "visibility"))
-FACTS = Table(
-    "fact",
-    ("source_id", "subject_id", "object_id", "key", "confidence", "inferred", "visibility"),
-    (
-        "relation",
-        "rank",
-        "value",
-        "valid_from",
-        "valid_until",
-        "qualifiers",
-        "earliest",
-        "latest",
-        "dated_at",
-    ),
-    entity_columns=("subject_id", "object_id"),
-    projected=True,
-)
-TABLES = (ATTRIBUTES, FACTS, PASSAGES)
-
-
-# The same rows with names, for code that handles few of them.
+# Rows with names. A sync makes plain tuples of the same shape, which is faster.
 class AttributeRow(NamedTuple):
     source_id: int
     entity_id: int
@@ -97,6 +61,56 @@ class FactRow(NamedTuple):
     earliest: int | None
     latest: int | None
     dated_at: int | None
+
+
+SaidRow = AttributeRow | FactRow | PassageRow
+Named = TypeVar("Named", bound=SaidRow)
+
+
+class Table(NamedTuple, Generic[Named]):
+    """A row is its `identity` columns, then its line, then its `derived` columns."""
+
+    name: str
+    named: Callable[[Iterable[Any]], Named]
+    identity: tuple[str, ...]
+    derived: tuple[str, ...] = ()
+    entity_columns: tuple[str, ...] = ("entity_id",)
+    projected: bool = False
+
+
+ATTRIBUTES = Table(
+    "attribute",
+    AttributeRow._make,
+    ("source_id", "entity_id", "kind", "key", "value", "listed", "priority", "visibility"),
+    ("folded", "folded_key"),
+)
+PASSAGES = Table("passage", PassageRow._make, ("source_id", "entity_id", "heading", "text", "visibility"))
+FACTS = Table(
+    "fact",
+    FactRow._make,
+    ("source_id", "subject_id", "object_id", "key", "confidence", "inferred", "visibility"),
+    (
+        "relation",
+        "rank",
+        "value",
+        "valid_from",
+        "valid_until",
+        "qualifiers",
+        "earliest",
+        "latest",
+        "dated_at",
+    ),
+    entity_columns=("subject_id", "object_id"),
+    projected=True,
+)
+TABLES: tuple[Table[Any], ...] = (ATTRIBUTES, FACTS, PASSAGES)
+
+
+def ends_of(row: SaidRow) -> set[int]:
+    """The pks of the entities that a row is about."""
+    if isinstance(row, FactRow):
+        return {pk for pk in (row.subject_id, row.object_id) if pk}
+    return {row.entity_id}
 
 
 def attribute_rows(statement: Statement, source: int, pks: Mapping[str, int]) -> list[Row]:
@@ -150,7 +164,9 @@ def _weakness(fact: SaidFact) -> tuple[bool, bool, float]:
     return fact.visibility != PUBLIC, fact.inferred, -fact.confidence
 
 
-def replace_rows(ledger: Ledger, table: Table, known_sources: Collection[int], wanted: list[Row]) -> None:
+def replace_rows(
+    ledger: Ledger, table: Table[Any], known_sources: Collection[int], wanted: list[Row]
+) -> None:
     """Make `wanted` all that its sources say. A row that only moved to another line stays the same row."""
     width = len(table.identity)
     standing = _standing_rows(table, known_sources)
@@ -168,7 +184,7 @@ def replace_rows(ledger: Ledger, table: Table, known_sources: Collection[int], w
 
 def change_rows(
     ledger: Ledger,
-    table: Table,
+    table: Table[Any],
     added: list[Row],
     removed: list[tuple[Row, int]],
     moved: Sequence[tuple[int, int]] = (),
@@ -194,7 +210,7 @@ def change_rows(
         ledger.count(f"{table.name}s_{change}", len(changed))
 
 
-def live_rows(table: Table, where: Where) -> dict[int, Row]:
+def live_rows(table: Table[Named], where: Where) -> dict[int, Named]:
     """Whole rows that are in canon, by pk."""
     columns = (*table.identity, "line", *table.derived)
     flags = [index for index, column in enumerate(columns) if column in ("listed", "inferred")]
@@ -203,11 +219,11 @@ def live_rows(table: Table, where: Where) -> dict[int, Row]:
     for pk, *values in sql.select(query, where.add("removed_in IS NULL"), "ORDER BY id + 0"):
         for index in flags:
             values[index] = bool(values[index])
-        found[pk] = tuple(values)
+        found[pk] = table.named(values)
     return found
 
 
-def _standing_rows(table: Table, sources: Collection[int]) -> dict[Row, list[tuple[int, int]]]:
+def _standing_rows(table: Table[Any], sources: Collection[int]) -> dict[Row, list[tuple[int, int]]]:
     """The pk and line of each row in canon, by identity, last line first."""
     standing: dict[Row, list[tuple[int, int]]] = {}
     if sources:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from entities import sql
 from entities.audience import PUBLIC
+from entities.editing.editor import EDITS_PATH
 from entities.models import Attribute, Override
 from entities.naming import fold
 from entities.sql import Where
@@ -40,6 +41,8 @@ class Directory:
         self._loaded: set[str] = set()
         # For each entity that was merged away, the one that it went into.
         self._merged: dict[str, str] = {}
+        # Their names in the files being replaced, which count where nothing else has that name.
+        self._former: defaultdict[str, list[Candidate]] = defaultdict(list)
         self._load_overridden()
         if load_all:
             self._load(Where())
@@ -53,11 +56,11 @@ class Directory:
         ):
             self._merged[slug] = details.get("into", "")
             for said in details["names"]:
-                if said["source"] not in self._replaced:
-                    own = said["priority"] != Attribute.Priority.ADDITION
-                    secret = said["visibility"] != PUBLIC and shown == PUBLIC
-                    entry = Candidate(slug, kind, said["path"], said["kind"] == "alias", own, secret)
-                    self._names[said["name"]].append(entry)
+                own = said["priority"] != Attribute.Priority.ADDITION
+                secret = said["visibility"] != PUBLIC and shown == PUBLIC
+                entry = Candidate(slug, kind, said["path"], said["kind"] == "alias", own, secret)
+                names = self._former if said["source"] in self._replaced else self._names
+                names[said["name"]].append(entry)
 
     def _load(self, where: Where) -> None:
         where.add("a.world_id = %s AND a.kind IN ('name', 'alias', 'file_name')", self._world_pk)
@@ -86,7 +89,7 @@ class Directory:
         if not self._complete and key not in self._loaded:
             self._loaded.add(key)
             self._load(Where().add("a.folded = %s", key))
-        return self._names.get(key, [])
+        return self._names.get(key) or self._former.get(key, [])
 
     def find(self, ref: Ref, from_path: str, types: Collection[str | None] = ()) -> list[Candidate]:
         """The entities that fit best, one entry each. More than one means that the choice is open."""
@@ -98,6 +101,8 @@ class Directory:
         if ref.kind == "link" and "/" in ref.target:
             found = _at_path(found, ref.target, from_path) or found
         found = [entry for entry in found if not entry.is_alias] or found
+        # A namesake that an edit made must not take over what files have always meant.
+        found = [entry for entry in found if entry.path != EDITS_PATH] or found
         if ref.kind == "link":
             found = [entry for entry in found if entry.own] or found
             found = [entry for entry in found if dirname(entry.path) == dirname(from_path)] or found

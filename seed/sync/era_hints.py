@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from entities.audience import PUBLIC
+from entities.audience import GM, PUBLIC
+from entities.editing.editor import EDITS_KEY
+from entities.models import Fact, Source
 from entities.worlds import FOR_PLAYERS
 from seed.reading import FactDraft
 from timeline import era_hints, infer_calendar, reads_alike
@@ -17,9 +19,26 @@ def hints_in(facts: Iterable[FactDraft], *, all_secret: bool) -> set[str]:
     dates = {
         (date, fact.visibility) for fact in facts for date in (fact.valid_from, fact.valid_until) if date
     }
+    return _hints((date, all_secret or visibility != PUBLIC) for date, visibility in dates)
+
+
+def hints_in_edits(world_pk: int) -> set[str]:
+    edits = Source.objects.filter(world=world_pk, key=EDITS_KEY).values_list("pk", flat=True).first()
+    if edits is None:
+        return set()
+    facts = Fact.objects.filter(source=edits, removed_in=None).exclude(valid_from="", valid_until="")
+    columns = ("valid_from", "valid_until", "visibility", "subject__visibility", "object__visibility")
+    return _hints(
+        (date, GM in visibilities)
+        for start, end, *visibilities in facts.values_list(*columns).distinct()
+        for date in filter(None, (start, end))
+    )
+
+
+def _hints(dates: Iterable[tuple[str, bool]]) -> set[str]:
     return {
-        _SECRET + hint if all_secret or visibility != PUBLIC else hint
-        for date, visibility in dates
+        _SECRET + hint if secret else hint
+        for date, secret in dates
         # The hint that every date gives is kept only for a bare year, which an added era can move.
         for hint in era_hints(date) - _ANY_DATE or era_hints(date)
     }

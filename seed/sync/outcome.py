@@ -60,7 +60,7 @@ class Outcome:
             Problem(path, *problem)
             for path, problems in files.values_list("path", "problems")
             if paths is None or path in chosen
-            for problem in problems
+            for problem in problems or ()
         ]
         return sorted([*self.passing_problems, *stored])
 

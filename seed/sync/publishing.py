@@ -12,7 +12,7 @@ from seed.reading import Reading
 from seed.sync import files
 from seed.sync.calendars import imported_calendar
 from seed.sync.directory import Directory
-from seed.sync.era_hints import calendar_from
+from seed.sync.era_hints import calendar_from, hints_in_edits
 from seed.sync.files import Incoming, Known, Remembered
 from seed.sync.identities import Identities
 from seed.sync.linking import Linker
@@ -76,6 +76,14 @@ class Publication:
         if linked_hints != read_hints or len(self._files) > len(scan.changed):
             self._configure(default_name)
 
+    def infer_eras(self, root_pk: int) -> None:
+        """Work out the world's calendar anew, though no file has changed."""
+        self._lend_config(root_pk)
+        self._import_calendar(root_pk)
+        if self._configure(""):
+            self._take_in(files.known_files(files.in_world(self._world_pk)))
+            self._write(root_pk)
+
     def _lend_config(self, root_pk: int) -> None:
         """An upload or added note has no lore.yaml, so it is read with the world's, and keeps its secrets."""
         if lent := next((self._configs[pk] for pk in self._lenders if pk in self._configs), None):
@@ -122,7 +130,7 @@ class Publication:
             for (text,) in sql.select("SELECT DISTINCT hints FROM synced_file", where)
             for hint in files.lines_of(text)
         }
-        hints.update(new_hints)
+        hints.update(new_hints, hints_in_edits(self._world_pk))
         name, calendar, ontology = merged_settings(list(self._configs.values()))
         revision = self._revision
         name = name or (default_name if default_name and revision.ledger.number == 1 else revision.world.name)
@@ -142,7 +150,7 @@ class Publication:
         waiting = sql.select(
             "SELECT id, wants, joins, offers FROM synced_file", files.in_world(self._world_pk)
         )
-        dependents = []
+        dependents: list[int] = []
         while names:
             hit = {row[0]: row for row in waiting if not names.isdisjoint(row[1].split("\n"))}
             waiting = [row for row in waiting if row[0] not in hit]

@@ -22,23 +22,53 @@ def read_again(revision: Revision, source_pks: Collection[int]) -> None:
         Publication(revision, Scan(), no_progress).publish(known[0].root_pk, default_name="", again=known)
 
 
+def infer_eras(revision: Revision) -> None:
+    if root := Root.objects.filter(world=revision.world.pk).order_by("pk").first():
+        Publication(revision, Scan(), no_progress).infer_eras(root.pk)
+
+
 def revert_sync(revision: Revision, event: LoreEvent) -> None:
     """Sync the root back to the texts that it had. The files themselves are not touched."""
-    world = revision.world.pk
-    record = SyncRecord.objects.filter(world=world, revision=event.revision).first()
+    record = SyncRecord.objects.filter(world=revision.world.pk, revision=event.revision).first()
     if record is None:
         return
     refuse_if_depended_on(event, _later_syncs(record))
-    place = Place(*record.place_before) if record.place_before else None
-    location = (record.place_after or record.place_before or [""])[0]
-    roots = Root.objects.filter(world=world)
+    location = _location(record)
+    roots = Root.objects.filter(world=revision.world.pk)
     root = roots.filter(pk=record.root_pk).first() or roots.filter(location=location).first()
     root = root or Root(world=revision.setting)
-    if place and root.pk and record.place_after:
-        # A vault that has moved stays where it is, and a configuration that this sync left alone stays too.
-        same = record.place_after[1:] == list(place[1:])
-        place = Place.of(root) if same else place._replace(location=root.location)
+    place = _place_to_restore(record, root)
+    apply_scan(revision, root, place, _scan_back(record, root, place), find_moves=False)
+    if place:
+        roots.filter(pk=root.pk).update(undone=True)
+    else:
+        # The root goes, but whoever watches its folder must not bring it straight back.
+        Root.objects.create(world=revision.setting, location=location, undone=True)
 
+
+def _places(record: SyncRecord) -> tuple[Place | None, Place | None]:
+    """The root before and after. It has no place before its first sync, or after its removal."""
+    before, after = record.place_before, record.place_after
+    return Place(*before) if before else None, Place(*after) if after else None
+
+
+def _location(record: SyncRecord) -> str:
+    before, after = _places(record)
+    return (after or before or Place("")).location
+
+
+def _place_to_restore(record: SyncRecord, root: Root) -> Place | None:
+    before, after = _places(record)
+    if not (before and after and root.pk):
+        return before
+    # A vault that has moved stays where it is, and a configuration that this sync left alone stays too.
+    if after._replace(location=before.location) == before:
+        return Place.of(root)
+    return before._replace(location=root.location)
+
+
+def _scan_back(record: SyncRecord, root: Root, place: Place | None) -> Scan:
+    """What a scan would find if the files were as before."""
     where = Where().add("root_id = %s", root.pk).among("source_key", record.source_keys)
     known = {file.source_key: file for file in files.known_files(where)}
     scan = Scan(gone=[file for key, file in known.items() if key not in record.files_before])
@@ -49,34 +79,28 @@ def revert_sync(revision: Revision, event: LoreEvent) -> None:
         file.earlier_identities = old["ids"]
         file.parse()
         scan.changed.append(file)
-    apply_scan(revision, root, place, scan, find_moves=False)
-    if place:
-        roots.filter(pk=root.pk).update(undone=True)
-    else:
-        # The root goes, but whoever watches its folder must not bring it straight back.
-        Root.objects.create(world=revision.setting, location=location, undone=True)
+    return scan
 
 
 def _later_syncs(record: SyncRecord) -> set[int]:
     """Those that changed the same files or configuration, and still stand."""
     undone = undone_revisions(record.world_id, record.revision)
-    cancelled = {number for pair in undone.items() if pair[0] > record.revision for number in pair}
-    keys = set(record.source_keys)
-    locations = {place[0] for place in (record.place_before, record.place_after) if place}
+    cancelled = {
+        number for target, by in undone.items() if target > record.revision for number in (target, by)
+    }
+    keys, places = set(record.source_keys), _places(record)
+    locations = {place.location for place in places if place}
+    whole_root = not all(places)
     later = set()
-    for other in SyncRecord.objects.filter(world=record.world_id, revision__gt=record.revision).defer(
-        "files_before"
-    ):
-        same_root = (
-            other.root_pk == record.root_pk
-            or (other.place_after or other.place_before or [""])[0] in locations
-        )
+    since = SyncRecord.objects.filter(world=record.world_id, revision__gt=record.revision)
+    for other in since.defer("files_before"):
+        same_root = other.root_pk == record.root_pk or _location(other) in locations
         reconfigured = _reconfigures(record) and _reconfigures(other)
-        whole_root = not (record.place_before and record.place_after)
         if not keys.isdisjoint(other.source_keys) or (same_root and (reconfigured or whole_root)):
             later.add(other.revision)
     return later - cancelled
 
 
 def _reconfigures(record: SyncRecord) -> bool:
-    return (record.place_before or [""] * 3)[2] != (record.place_after or [""] * 3)[2]
+    before, after = (place.config_text if place else "" for place in _places(record))
+    return before != after

@@ -96,3 +96,87 @@ def test_news_of_a_deleted_entity_is_a_clash_and_not_a_return(world):
     assert (world.facts("Ada"), [clash.file for clash in clashes(world)]) == ([], ["People/Ada.md"])
     settle(world, "file")
     assert len(world.facts("Guild")) == 2
+
+
+def undo_latest(world):
+    world.call("undo_change", revision=world.call("list_changes")["changes"][0]["revision"])
+
+
+def test_a_file_that_goes_back_ends_its_clash_and_may_say_more(world):
+    end_membership(world)
+    world.sync(hask(faction="Guild (280-290)"))
+    assert len(clashes(world)) == 1
+    world.sync(hask(faction='["Guild (240-)", "Guild (280-290)"]'))
+    assert (periods(world), clashes(world)) == ([("240", "260"), ("280", "290")], [])
+
+
+def test_undoing_a_sync_does_not_take_the_old_text_for_news(world):
+    end_membership(world)
+    world.call("update_entity", entity="Hask", properties={"eyes": "green"})
+    world.sync(hask(faction="[]"))
+    world.sync(hask(faction="Guild (280-290)"))
+    world.sync(hask(eyes="blue"))
+    undo_latest(world)
+    assert (periods(world), clashes(world)) == ([("240", "260"), ("280", "290")], [])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda world: settle(world, "edit"),
+        lambda world: settle(world, "file"),
+        lambda world: world.sync(hask(eyes="green")),
+        lambda world: world.call("update_entity", entity="Hask", properties={"eyes": "red"}),
+    ],
+)
+def test_undo_and_redo_reopen_and_close_a_clash(world, change):
+    world.call("update_entity", entity="Hask", properties={"eyes": "green"})
+    before = clashes(world.sync(hask(eyes="blue")))
+    change(world)
+    undo_latest(world)
+    assert clashes(world) == before != []
+    undo_latest(world)
+    assert clashes(world) == []
+
+
+def test_keeping_the_file_drops_a_replacement_with_other_ends(world):
+    fact = world.call("true_during", relation="MEMBER_OF", subject="Hask", object="Guild")["facts"][0]
+    world.call("retcon", fact_id=fact["id"], reason="It was her.", replacement={"subject": "Ilse"})
+    settle(world.sync(hask(faction="Guild (241-)")), "file")
+    assert periods(world) == [("241", None)]
+    assert ("Ilse", "MEMBER_OF", "Guild") not in world.facts("Ilse")
+
+
+def test_an_added_source_warns_of_a_namesake_and_of_a_deletion(world):
+    def warnings(title, text):
+        return [p["message"] for p in world.call("add_lore_source", title=title, text=text)["problems"]]
+
+    assert "hask-2 may be a duplicate of hask" in warnings("People/Hask", "Again.")[0]
+    assert warnings("Ada", "New.") == []
+    deleted = world.call("delete_entity", entity="Ada")["revision"]
+    assert warnings("Ada", "Back.") == [f"Ada stays deleted until revision {deleted} is undone."]
+
+
+def test_undoing_a_second_edit_of_a_field_is_no_clash(world):
+    for colour in ("green", "red"):
+        world.call("update_entity", entity="Hask", properties={"eyes": colour})
+    undo_latest(world)
+    assert (eyes(world), clashes(world)) == ("green", [])
+
+
+def test_a_merge_outlasts_the_note_of_the_duplicate(world):
+    world.sync({"People/Reeve.md": "", "People/Ada.md": "She fears [[Reeve]]."})
+    world.call("merge_entities", entity="Reeve", into="Hask")
+    assert world.call("entity_context", entity="Hask")["aliases"] == ["Reeve"]
+    world.sync({"People/Reeve.md": None})
+    assert world.facts("Ada") == [("Ada", "MENTIONS", "Hask")]
+    assert world.call("entity_context", entity="Hask")["aliases"] == ["Reeve"]
+
+
+def test_an_added_namesake_takes_nothing_from_the_files(world):
+    world.call("add_entity", name="Hask", type="Person")
+    world.sync(
+        {"Annals.md": "Of [[Hask]].", "tree.yaml": "kind: family_tree\npeople: [{name: Hask, died: 300}]"}
+    )
+    assert world.facts("hask-2") == []
+    assert world.call("state_at", entity="hask", at_time="310")["exists"] == "no"

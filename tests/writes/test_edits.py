@@ -229,3 +229,16 @@ def test_a_proposal_waits_until_a_person_approves_it(world):
     assert world.call("list_changes")["changes"][0]["actor"] == "bot, approved by tester"
     with pytest.raises(Conflict, match="already approved"):
         decide(OWNER, find_world("w"), first["proposal"]["id"], approve=True)
+
+
+def test_an_empty_part_of_a_replacement_is_not_given(world):
+    replacement = {"object": "Court", "subject": "", "valid_from": "", "valid_until": " "}
+    fact = world.call("retcon", fact_id=membership(world), reason="So.", replacement=replacement)["fact"]
+    assert (fact["subject"], fact["object"], fact["valid_from"]) == ("Hask", "Court", "240")
+
+
+def test_one_who_only_proposes_cannot_accept_a_violation(world):
+    [violation] = world.call("add_entity", name="Brannoch", type="Person")["violations"]
+    proposer = Caller("bot", "test", Role.EDITOR, "w", proposes=True)
+    with pytest.raises(Forbidden, match="writes are proposals"):
+        call_tool(proposer, "resolve_violation", {"id": violation["id"]})

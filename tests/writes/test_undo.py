@@ -118,6 +118,16 @@ def test_an_undo_leaves_unrelated_later_changes_alone(world):
     assert world.call("state_at", entity="Hask", at_time="220")["exists"] == "no"
 
 
+def test_an_ingest_whose_fact_an_edit_hides_can_be_undone_and_redone(world):
+    world.sync({"People/Hask.md": note("He keeps the weir.", born=220, eyes="grey", faction="[]")})
+    world.sync({"People/Hask.md": note("He keeps the weir.", born=220, eyes="grey", faction="Guild (250-)")})
+    CHANGES["retcon"](world)
+    undone = undo(world, 3)
+    undo(world, 4)
+    undo(world, undone)
+    assert world.verdict("Hask", "MEMBER_OF", "Guild", "255") == "yes"
+
+
 PEOPLE, HOUSES = ["Ada", "Bo"], ["Oak", "Elm"]
 FACTS = st.tuples(st.sampled_from(PEOPLE), st.sampled_from(HOUSES), st.sampled_from(["210", "230"]))
 STEPS = st.one_of(

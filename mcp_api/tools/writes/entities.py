@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from entities.editing import entities as editing
 from entities.editing.editor import Editor
-from entities.editing.fields import Fields, FieldSetter
+from entities.editing.fields import Fields, FieldSetter, Value
 from entities.graph.protocol import EntityRecord
 from entities.queries.resolving import resolve_entity
 from mcp_api.arguments import LongText, Name, Text
@@ -24,8 +24,25 @@ class EntityWritten(TypedDict):
     warning: NotRequired[str]
 
 
-def _as_text(properties: Properties) -> dict[str, str | list[str] | None]:
-    return {key: str(v).lower() if isinstance(v, bool) else v for key, v in (properties or {}).items()}
+def _texts(
+    properties: Properties, secret_properties: Properties
+) -> tuple[dict[str, Value], dict[str, Value]]:
+    """The open and the secret properties. A key such as gm_notes is secret here as it is in a note."""
+    given = {**(properties or {}), **(secret_properties or {})}
+    texts = {key: str(value).lower() if isinstance(value, bool) else value for key, value in given.items()}
+    secret = {key for key in given if key in (secret_properties or {}) or _is_secret_key(key)}
+    return (
+        {key: text for key, text in texts.items() if key not in secret},
+        {key: text for key, text in texts.items() if key in secret},
+    )
+
+
+def _is_secret_key(key: str) -> bool:
+    # The readers are slow to import.
+    from seed.codex.keys import meaning_of
+    from seed.vault_config import VaultConfig
+
+    return meaning_of(key, None, VaultConfig()).secret
 
 
 def _written(editor: Editor, entity: EntityRecord, new_names: list[str]) -> EntityWritten:
@@ -54,7 +71,7 @@ def add_entity(
 ) -> EntityWritten:
     """Add a person, place or other entity. born and died bound any lifespan, an event's too. Warns of likely
     duplicates."""
-    texts = _as_text(properties), _as_text(secret_properties)
+    texts = _texts(properties, secret_properties)
     entity = editing.add_entity(
         editor, Fields(name, type, summary, aliases, tags, *texts, born, died, secret)
     )
@@ -79,7 +96,7 @@ def update_entity(
     """Change only the fields given. A list replaces the old one, a null property is removed, and "unknown"
     clears a date."""
     found = resolve_entity(editor.canon, entity)
-    texts = _as_text(properties), _as_text(secret_properties)
+    texts = _texts(properties, secret_properties)
     FieldSetter(editor, found).set(Fields(name, type, summary, aliases, tags, *texts, born, died, secret))
     return _written(editor, found, [name] if name else [])
 

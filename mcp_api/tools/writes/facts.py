@@ -46,7 +46,8 @@ def add_relation(
     wording = Wording(
         relation, subject, object, value, valid_from, valid_until, qualifiers or {}, secret, new_relation
     )
-    return {"fact": _out(editor.canon, editing.add_fact(editor, wording))}
+    fact = editing.add_fact(editor, wording)
+    return {"fact": _out(editor.canon, fact)}
 
 
 @tool
@@ -78,6 +79,10 @@ class Replacement(BaseModel):
     valid_from: Text | None = None
     valid_until: Text | None = None
 
+    def wording(self) -> Wording:
+        # Models often send "" to leave a part out.
+        return Wording(**{part: text for part, text in self if text})
+
 
 class Retconned(TypedDict):
     removed: FactOut
@@ -93,7 +98,7 @@ def retcon(
     removed. affected shows what hung on it."""
     old = editing.find_fact(editor.canon, fact_id)
     dependents = Dependents(editor.canon, old)
-    new = editing.retcon(editor, old, Wording(**dict(replacement)) if replacement else None, reason)
+    new = editing.retcon(editor, old, replacement.wording() if replacement else None, reason)
     canon = editor.canon
     return {
         "removed": _out(canon, old),

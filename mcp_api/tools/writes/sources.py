@@ -6,6 +6,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from entities.editing.editor import Editor
+from entities.editing.entities import surprises_about
 from mcp_api.arguments import Document, Text
 from mcp_api.registry import tool
 
@@ -36,10 +37,9 @@ def add_lore_source(
     from seed.added import add_source
 
     stored, problems = add_source(editor.revision, title, text)
-    return {
-        "source": stored.path,
-        "entity_ids": list(stored.identities.values())[:_MOST_LISTED],
-        "problems": [
-            {"line": p.line, "severity": p.severity, "message": p.message} for p in problems[:_MOST_LISTED]
-        ],
-    }
+    entity_ids = list(stored.identities.values())[:_MOST_LISTED]
+    surprises = [
+        ProblemOut(line=1, severity="warning", message=words) for words in surprises_about(editor, entity_ids)
+    ]
+    listed = [ProblemOut(line=p.line, severity=p.severity, message=p.message) for p in problems]
+    return {"source": stored.path, "entity_ids": entity_ids, "problems": [*surprises, *listed][:_MOST_LISTED]}
