@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from entities.naming import field_key, relation_name
 from entities.ontology import DEFAULT_TYPE
 from seed.codex.keys import DATE_USES, Use, meaning_of
-from seed.codex.lifespans import date_text
+from seed.codex.lifespans import date_text, dates_in
 from seed.codex.markup import clean, without_links
 from seed.codex.note import fields_of, read_note
 from seed.draft_calendar import CalendarEvidence
-from seed.reading import EntityDraft
+from seed.reading import EntityDraft, Stated
 from seed.vault_config import VaultConfig
 from seed.yaml_text import quoted
 
@@ -67,7 +67,11 @@ class _Survey:
             meaning = meaning_of(key, draft.type, self.config)
             values = [without_links(clean(date_text(item) or "")).strip() for item in node.as_list()]
             if meaning.use in DATE_USES:
-                dates += filter(None, values)
+                # As the reader trims them, or the place after a date would pass for an era.
+                texts = [clean(date_text(item) or "").strip() for item in node.as_list()]
+                for text in filter(None, texts):
+                    found = dates_in(Stated(text, node.line), meaning, self.config.calendar) or []
+                    dates += [one.date.value for one in found if one.date.value]
             elif meaning.use is Use.TYPE and draft.type is None:
                 self.untyped_values.update(filter(field_key, values))
             elif meaning.use is Use.PROPERTY and relation_name(key) in relations:

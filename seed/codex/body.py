@@ -3,12 +3,15 @@
 import re
 
 from entities.audience import GM, Visibility
+from entities.naming import field_key
 from seed.codex.fields import Field
+from seed.codex.flags import SECRET_TAGS
 from seed.codex.keys import DATE_USES, HIDING_KEYS, Use, meaning_of
-from seed.codex.lines import SECRET_TITLE, Line
+from seed.codex.lines import Line
 from seed.codex.markup import clean, without_emphasis
+from seed.codex.secret_marks import has_secret_aside, is_secret_title
 from seed.codex.summaries import is_about_subject, is_placeholder
-from seed.codex.tables import Row, holds_field, is_infobox, key_of, split_tables
+from seed.codex.tables import PERSONAL_KEYS, Row, holds_field, is_infobox, key_of, split_tables
 from seed.reading import PassageDraft, Stated
 from seed.vault_config import VaultConfig
 from seed.yaml_text import Node
@@ -19,6 +22,9 @@ _BRACKETED_FIELD = re.compile(
     r"\[([^\[\]():]{1,60})::((?:[^\[\]]|\[\[[^\[\]]*\]\])*+)\]|\(([^\[\]():]{1,60})::((?:[^()]|\([^()]*\))*+)\)"
 )
 _LABEL = re.compile(rf"{_BULLET}([^\[\]:.,!?]{{1,40}}):(.*)", re.DOTALL)
+# Where the next label begins in `Born: 200 | Died: 260`.
+_NEXT_LABEL = re.compile(r" [|·•] (?=[A-Z][\w ]{1,30}: )")
+_PLAIN_NAME = re.compile(r"[A-Z][\w'’-]*+(?: (?:[A-Z][\w'’-]*+|of|the)){0,4}")
 _TAG = re.compile(r"\[\[[^\[\]]*\]\]|(?<!\S)#(\d*+[^\W\d][\w/-]*+)")
 _TAG_LINE = re.compile(r"\s*+(?:[Tt]ags?:)?(?:[\s,]*+#[\w/-]++)++\s*$")
 _TABLE_PART = re.compile(r"\s*(?:</?t[rdh]|</table)\b", re.IGNORECASE)
@@ -66,7 +72,13 @@ class Body:
             if rest_is_secret:
                 line = line._replace(visibility=GM)
             if "#" in text:
+                if any(field_key(tag) in SECRET_TAGS for tag in _TAG.findall(text)) and not _TAG_LINE.match(
+                    text
+                ):
+                    line = line._replace(visibility=GM)
                 text = self._without_tags(text, line)
+            if has_secret_aside(text):
+                line = line._replace(visibility=GM)
             if "::" in text:
                 text = self._without_fields(text, line)
             bold = "**" in text or "<b>" in line.text or "<strong>" in line.text
@@ -77,8 +89,8 @@ class Body:
                 key, value = key_of(label[1]), label[2].strip()
                 if self._is_secret(key):
                     line, rest_is_secret = line._replace(visibility=GM), rest_is_secret or not value
-                if value and (bold or "infobox" in line.callout):
-                    self._label(key, value, line)
+                if value and (bold or "infobox" in line.callout or value.startswith("[[")):
+                    line = self._labels(key, value, line)
             if _WORD.search(text):
                 kept.append(line if text == line.text else line._replace(text=text))
         for group in _by_visibility(kept):
@@ -119,12 +131,27 @@ class Body:
         node = Node(without_emphasis(value).strip(), line.number)
         self.fields.append(Field(key_of(without_emphasis(key)), node, line.visibility))
 
+    def _labels(self, key: str, value: str, line: Line) -> Line:
+        """Take in each label of a line, and return the line, hidden if any of them is secret."""
+        first, *others = _NEXT_LABEL.split(value)
+        pairs = [(key, first), *((key, value) for key, _, value in (part.partition(": ") for part in others))]
+        if others and any(self._is_secret(key) for key, _ in pairs):
+            line = line._replace(visibility=GM)
+        for pair in pairs:
+            self._label(*pair, line)
+        return line
+
     def _label(self, key: str, value: str, line: Line) -> None:
         if "infobox" in line.callout:
             self._field(key, value, line)
         elif is_about_subject(line.heading, self.name):
             use = meaning_of(key, None, self.config).use
-            if (use is Use.RELATION and "[[" in value) or (use in DATE_USES and re.search(r"\d", value)):
+            is_relation = Use.RELATION in (use, meaning_of(key, "Person", self.config).use)
+            if (
+                (is_relation and ("[[" in value or _PLAIN_NAME.fullmatch(value)))
+                or (use in DATE_USES and re.search(r"\d", value))
+                or (field_key(key) in PERSONAL_KEYS and len(value) <= 40)
+            ):
                 self.labels.append(Field(key, Node(value, line.number), line.visibility))
 
     def _is_secret(self, key: str) -> bool:
@@ -145,7 +172,7 @@ class Body:
             text = " | ".join(row.cells).replace("\n", "; ")
             # A label with nothing beside it is what a plugin's widget leaves.
             if "[[" in text or (not infobox and (any(row.cells[1:]) or (one_column and _WORD.search(text)))):
-                secret = secret_column or self._names_secret(row.cells[0])
+                secret = secret_column or self._names_secret(row.cells[0]) or has_secret_aside(text)
                 lines.append(row.line._replace(text=text, visibility=GM if secret else row.line.visibility))
         self.fragments += lines
         if len(lines) > 1 or (lines and not rows[0].is_header):
@@ -153,7 +180,7 @@ class Body:
                 self._passage(group)
 
     def _names_secret(self, cell: str) -> bool:
-        return 0 < len(cell) <= 40 and (self._is_secret(key_of(cell)) or bool(SECRET_TITLE.search(cell)))
+        return 0 < len(cell) <= 40 and (self._is_secret(key_of(cell)) or is_secret_title(cell))
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:

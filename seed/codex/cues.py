@@ -47,8 +47,20 @@ _AT = r"(?:in|at|within|from|out of|throughout|across)"
 _OFFICE = r"(?:ruler|leader|head|king|queen|emperor|empress|chief|chieftain|mayor|governor|guildmaster)"
 _RULES = r"(?:rule[sd](?: over)?|leads|governs)"
 
+_RANKED = r"(?:member|initiate|recruit|operative|enforcer)"
+
 _PREDICATES = (
-    (rf"(?:{_IS}{_A}{{0,2}}member of|belongs to|joined)", Link("MEMBER_OF"), "actor"),
+    (rf"{_IS}born in", Link("BORN_IN"), "being"),
+    (r"died in", Link("DIED_IN"), "being"),
+    (rf"{_IS}born to", Link("PARENT_OF", True), "being"),
+    (rf"{_IS}{_A}{{0,3}}(?:founder|creator) of", Link("CREATED"), "actor"),
+    (rf"{_IS}{_A}{{0,3}}(?:worshipp?er|devotee) of", Link("WORSHIPS"), "being"),
+    (rf"{_IS}(?:{_A}{{1,6}})?devoted to(?: the god(?:dess)?| the worship of)", Link("WORSHIPS"), "ruled"),
+    (rf"{_IS}{_A}{{0,5}}(?:cult|sect|church) (?:devoted|dedicated) to", Link("WORSHIPS"), "ruled"),
+    (rf"{_IS}{_A}{{1,5}}(?:ruled|led|governed) by", Link("RULES", True), "ruled"),
+    (rf"{_IS}{_A}{{1,5}}(?:founded|forged|created|built) by", Link("CREATED", True), "any"),
+    (rf"{_IS}{_A}{{1,5}}(?:owned|wielded) by", Link("POSSESSES", True), "any"),
+    (rf"(?:{_IS}{_A}{{0,2}}{_RANKED} of|belongs to|joined)", Link("MEMBER_OF"), "actor"),
     (
         rf"(?:{_IS}the (?:current |supreme |high )?{_OFFICE} of|{_RULES})",
         Link("RULES"),
@@ -69,6 +81,7 @@ _PREDICATES = (
     (rf"{_IS}(?:an? )?(?:part|branch|division) of", Link("PART_OF"), "ruled"),
     (rf"{_IS}allied (?:with|to)", Link("ALLIED_WITH"), "any"),
     (rf"{_IS}at war with", Link("ENEMY_OF"), "any"),
+    (rf"{_IS}{_A}{{1,5}}(?:rooted|entrenched) {_IN}", Link("LOCATED_IN"), "actor"),
     (r"worships?", Link("WORSHIPS"), "actor"),
     (r"(?:owns|wields)", Link("POSSESSES"), "actor"),
     (rf"{_IS}(?:owned|wielded) by", Link("POSSESSES", True), "any"),
@@ -81,16 +94,26 @@ _PREDICATES = (
 _SUBJECT_TYPES = {
     "actor": (*BEING_TYPES, "Faction", "Culture", None),
     "ruled": (*PLACE_TYPES, "Faction", "Culture", None),
+    "being": BEING_TYPES,
     "place": PLACE_TYPES,
     "event": ("Event",),
 }
-_VERB = re.compile(r"(?:, [^,]{1,60},)? (?=[a-z])")
+_VERB = re.compile(r"(?: \([^()]{1,60}\))?(?:, [^,]{1,60},)? (?=[a-z])")
+# A second thing said of the same subject: `is the king of X and the father of Y`.
+_AND = re.compile(r",? and (?=[a-z])")
+_CLAUSE_END = re.compile(r"[.;]|$|,? and ")
+# An entry such as `Sister of [[Ana]]` or `A port in [[Fenland]]` leaves out "is".
+_FRAGMENT = re.compile(
+    rf"(?:An? (?:[a-z-]+ ){{1,4}}|[A-Z][a-z]+ )(?:of|to|in|within|on|by|with) {_TARGETS}\.?$"
+)
 _KIN_OF = rf"{_IS}(?:an? |the )?{_KIN} (?:of|to) {_TARGETS}"
 _OWN_KIN = rf" {_KIN}(?:,| is| was| are| were)? {_TARGETS}"
 _AND_OWN_KIN = rf",? (?:with|alongside) (?:his|her){_OWN_KIN}"
+_SIGNATURE = re.compile(r"(?:^|[.!?] )[-–—~]{1,2} ?[A-Z\[]|\b(?:I|[Mm]y|[Ww]e|[Yy]ou)\b")
 _PRONOUN = re.compile(r"(?:He|She|They|It|His|Her|Their|Its)\b")
 _HONORIFIC = re.compile(r"(?:The|Lord|Lady|Sir|Dame|King|Queen|Captain|Commander|General|Master|Elder) ")
 _PLACED = re.compile(rf"(?:Located|Situated|Nestled|Tucked|Hidden|Based) {_IN} {_TARGETS}(?:, |\.$)")
+_ALSO_PLACED = re.compile(rf"(?:, {_SETTLED})? (?:in|within) {_TARGETS}")
 _OWNER = re.compile(r"(?:His|Her|Their|Its) ")
 _LISTING_HEADINGS = frozenset(
     {"allies", "enemies", "rivals", "members", "notablemembers", "children", "siblings", "parents"}
@@ -119,16 +142,26 @@ class CueReader:
 
     def cues(self, paragraph: list[Line]) -> Iterator[Cue]:
         first = paragraph[0]
-        if first.callout.startswith(("quote", "cite", "recite")):
+        if first.callout.startswith(("quote", "cite", "recite")) and not self._is_description(paragraph):
             return
         # Whether "she" and "her" still mean the note's subject.
         in_focus = is_about_subject(first.heading, self.draft.name)
+        # A list that a line introduces, and an item under another's name, may be about someone else.
+        is_list, under_entry = bool(LIST_ITEM.match(first.text)), "[[" in first.text
         for line in paragraph:
             text = line.text.replace(_MARK, "")
+            stands_alone = len(paragraph) == 1
             if item := LIST_ITEM.match(text):
-                text, in_focus = text[item.end() :], False
-                if not line.text[0].isspace():
+                text, in_focus, stands_alone = (
+                    text[item.end() :],
+                    False,
+                    is_list and not line.text[0].isspace(),
+                )
+                under_entry = under_entry if line.text[0].isspace() else "[[" in text
+                if not (line.text[0].isspace() and under_entry):
                     yield from self._entry(text, line)
+            if stands_alone and "[[" in text and is_about_subject(line.heading, self.draft.name):
+                yield from self._fragment(text, line)
             refs = iter([Ref(target, "link", label) for target, label in LINK.findall(text)])
             for sentence in _SENTENCE_BREAK.split(LINK.sub(_MARK, text)):
                 links = [next(refs) for _ in range(sentence.count(_MARK))]
@@ -146,6 +179,16 @@ class CueReader:
                     for link, start, stop in self._statements(sentence, end):
                         for ref in links[sentence.count(_MARK, 0, start) : sentence.count(_MARK, 0, stop)]:
                             yield Cue(link, ref, line)
+
+    def _is_description(self, quotation: list[Line]) -> bool:
+        """Some templates set the description as a plain quotation: unsigned, and opening with the name."""
+        first = quotation[0]
+        return (
+            first.callout == "quote"
+            and is_about_subject(first.heading, self.draft.name)
+            and without_links(first.text).removeprefix("The ").startswith(tuple(self.names))
+            and not any(_SIGNATURE.search(line.text) for line in quotation)
+        )
 
     def _subject_end(self, sentence: str, links: list[Ref], in_focus: bool) -> int:
         """Where the note's subject ends, if the sentence opens with it, and otherwise 0."""
@@ -175,15 +218,39 @@ class CueReader:
         verb = _VERB.match(sentence, at)
         if verb is None:
             return
-        if found := re.compile(_KIN_OF).match(sentence, verb.end()):
-            yield from self._kin(found, f"{found['role']} of")
-            return
-        for pattern, link in _patterns_for(self.draft.type):
-            if found := pattern.match(sentence, verb.end()):
-                yield link, *found.span("targets")
-                if found := re.compile(_AND_OWN_KIN).match(sentence, found.end()):
-                    yield from self._kin(found, found["role"])
+        said = self._predicate(sentence, verb.end())
+        while said:
+            yield said
+            end = said[2]
+            if found := re.compile(_AND_OWN_KIN).match(sentence, end):
+                yield from self._kin(found, found["role"])
+            if said[0] == Link("LOCATED_IN") and (found := _ALSO_PLACED.match(sentence, end)):
+                yield Link("LOCATED_IN"), *found.span("targets")
+            if (more := _AND.match(sentence, end)) is None:
                 return
+            # With "is" put back, at the same offsets.
+            restored = f"{sentence[: more.end() - 3]}is {sentence[more.end() :]}"
+            said = self._predicate(sentence, more.end())
+            if said is None and (said := self._predicate(restored, more.end() - 3)):
+                # Where more words follow, it was the subject of a new clause.
+                said = said if _CLAUSE_END.match(sentence, said[2]) else None
+
+    def _predicate(self, sentence: str, at: int) -> tuple[Link, int, int] | None:
+        if found := re.compile(_KIN_OF).match(sentence, at):
+            return next(self._kin(found, f"{found['role']} of"), None)
+        for pattern, link in _patterns_for(self.draft.type):
+            if found := pattern.match(sentence, at):
+                return link, *found.span("targets")
+        return None
+
+    def _fragment(self, text: str, line: Line) -> Iterator[Cue]:
+        marked = LINK.sub(_MARK, text[:_MAX_SENTENCE_LENGTH]).strip()
+        if self.draft.type is None or not _FRAGMENT.match(marked) or _DOUBT.search(marked):
+            return
+        words = marked[0].lower() + marked[1:]
+        if said := self._predicate(f"is {words}", 0) or self._predicate(f"is the {words}", 0):
+            for target, label in LINK.findall(text)[: marked.count(_MARK)]:
+                yield Cue(said[0], Ref(target, "link", label), line)
 
     def _kin(self, found: re.Match[str], role: str) -> Iterator[tuple[Link, int, int]]:
         if link := link_for_role(role, self.draft.type, self.config):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from entities.naming import field_key
+from seed.codex.translations import translated_type
 from seed.vault_config import VaultConfig
 
 # Words before the bar name a type outright. Those after it are as often a topic: `#guild` on a person.
@@ -78,7 +79,7 @@ def type_named(value: str, config: VaultConfig) -> str | None:
 
 
 def _word_type(word: str, config: VaultConfig) -> str | None:
-    return config.ontology.find_type(word) or _ANY.get(field_key(word))
+    return config.ontology.find_type(word) or _ANY.get(key := field_key(word)) or translated_type(key)
 
 
 def _configured(

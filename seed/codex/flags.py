@@ -12,7 +12,7 @@ _EVERYONE = frozenset(
 _ONLY_GM = frozenset(
     {"gm", "dm", "gmonly", "dmonly", "secret", "private", "hidden", "gamemaster", "dungeonmaster"}
 )
-SECRET_TAGS = frozenset({"secret", "gmonly", "dmonly"})
+SECRET_TAGS = frozenset({"secret", "gmonly", "dmonly", "spoiler", "spoilers", "geheim", "secreto"})
 
 
 def flagged(key: str, value: str) -> Visibility | None:

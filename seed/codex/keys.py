@@ -8,6 +8,8 @@ from typing import NamedTuple
 from entities.naming import field_key, relation_name
 from entities.ontology import BEING_TYPES, EXISTS, PLACE_TYPES
 from seed.codex.relation_keys import RELATION_KEYS, Link, link_for
+from seed.codex.secret_marks import WITHHELD
+from seed.codex.translations import english_key
 from seed.vault_config import VaultConfig
 
 
@@ -42,9 +44,12 @@ class Meaning(NamedTuple):
     secret: bool = False
 
 
-TYPE_KEYS = ("type", "entitytype", "notetype", "fileclass", "templatetype", "template", "category", "kind")
-HIDING_KEYS = ("secret", "issecret", "private", "gmonly", "dmonly")
-SHOWING_KEYS = ("publish", "dgpublish", "public", "playervisible")
+TYPE_KEYS = (
+    *("type", "entitytype", "notetype", "loretype", "fileclass"),
+    *("templatetype", "template", "category", "kind"),
+)
+HIDING_KEYS = ("secret", "issecret", "private", "gmonly", "dmonly", "hidden", "spoiler")
+SHOWING_KEYS = ("publish", "dgpublish", "public", "playervisible", "visibletoplayers", "knowntoplayers")
 AUDIENCE_KEYS = ("visibility", "audience")
 EVENT_DATE_KEYS = ("fcdate", "fcstart", "aateventstartdate")
 
@@ -60,7 +65,7 @@ _KEYS_BY_USE = {
     Use.RELATIONSHIPS: "relationships relationship relations connections relatives family facts",
     Use.START: "born birth birthdate dateofbirth dob birthyear yearofbirth yearborn founded founding "
     "foundingdate foundingyear datefounded yearfounded foundation established formed built constructed "
-    "forged startdate datestart startyear startingdate began",
+    "forged startdate datestart startyear startingdate began birthday",
     Use.END: "died death deathdate dateofdeath dod deathyear yearofdeath yeardied destroyed dissolved "
     "disbanded dissolution dissolutiondate destructiondate enddate dateend endyear endingdate ended "
     "fcend aateventenddate",
@@ -84,7 +89,9 @@ _PLUGIN_KEY = re.compile(
     r"(?:dg|fc|aat|bc|mb|excalidraw|kanban|sr|tq)[-_ ]|banner(?![mw]|lord)|obsidian(?:ui|editing)|art\d+$",
     re.IGNORECASE,
 )
-_SECRET_KEY = re.compile(r"(?:gm|dm)(?:notes?|info|secrets?)$|secrets$")
+_SECRET_KEY = re.compile(
+    rf"(?:gm|dm)(?:notes?|info|secrets?)$|secrets$|spoilers$|(?:true|real)identity$|hidden{WITHHELD}$"
+)
 _SECRET_PREFIX = re.compile(r"(?:[Ss]ecret|gm|dm|GM|DM)(?:[-_ ]|[A-Z][a-z])")
 _SPELLING_SUFFIX = re.compile(r"(?:short|long|numeric|iso)$")
 # What a link means where a date was expected: `born: [[Weir]]`, `founded: [[Salt Guild]]`.
@@ -107,13 +114,15 @@ def meaning_of(written: str, entity_type: str | None, config: VaultConfig) -> Me
     else:
         meaning = _built_in(written, entity_type, config)
     if meaning.use is not Use.VISIBILITY:
-        secret = secret or bool(_SECRET_KEY.match(key) or _SECRET_PREFIX.match(written))
+        secret = secret or bool(_SECRET_KEY.match(english_key(key) or key) or _SECRET_PREFIX.match(written))
     return meaning._replace(secret=secret)
 
 
 def _built_in(written: str, entity_type: str | None, config: VaultConfig) -> Meaning:
     key = field_key(written)
     own_name = Link(relation_name(written), links_only=True) if key else None
+    if (english := english_key(key)) and not config.ontology.find_relation(key):
+        key = english
     if key in TYPE_KEYS:
         return Meaning(Use.TYPE, key)
     use = _use_of(key, entity_type)
@@ -146,6 +155,8 @@ def _built_in(written: str, entity_type: str | None, config: VaultConfig) -> Mea
 def _use_of(key: str, entity_type: str | None) -> Use | None:
     if entity_type == "Event" and key in _EVENT_USES:
         return _EVENT_USES[key]
+    if key == "lifespan" and entity_type == "Person":
+        return Use.SPAN
     use = _USES.get(key)
     if use is Use.SPAN and key in EVENT_DATE_KEYS and entity_type not in ("Event", "Lore", None):
         # A person or a town on a calendar begins on that date, and does not end on it.

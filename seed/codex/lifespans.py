@@ -15,11 +15,15 @@ from seed.yaml_text import Node
 from timeline import Calendar, is_not_given, split_window, unknown_month
 
 _ASIDE = re.compile(
-    r"\n.*|\s\((?![^()]*\b[A-Z]{2})[^()]*\)$|(?:,|\s[-–—]|\s(?:in|at|near))\s\[\[\D.*", re.DOTALL
+    r"\n.*|\s\((?![^()]*\b[A-Z]{2})[^()]*\)$|(?:,|\s[-–—]|\s(?:in|at|near))\s\[\[\D.*|\sby\s\D*$",
+    re.DOTALL,
 )
 _PLACE = re.compile(r"\s(?:in|at|near)\s(?:the\s)?[A-Z]\D*$")
 _YEAR_AND_MONTH = re.compile(r"-?\d+-(?:0\d|1[0-2]?|[2-9])\b")
 _NUMBER = re.compile(r"\d+")
+_YEAR = re.compile(r"\d{3}")
+# What a template leaves in Calendarium's keys.
+_UNSET = re.compile(r"0+-00-00")
 _DEAD = frozenset({"true", "yes", "dead", "deceased"})
 _ALIVE = frozenset({"false", "no", "alive"})
 _DATE_PARTS = ("year", "month", "day")
@@ -61,9 +65,14 @@ def dates_in(stated: Stated, meaning: Meaning, calendar: Calendar) -> list[Dated
             return None if use is Use.END else []
         if text.lower() in _ALIVE or is_not_given(text, end=use is Use.END):
             return []
-        text = without_links(_ASIDE.sub("", text[:400])).strip() or text
+        # One aside can stand behind another: `260 (aged 60)`, and the place on the next line.
+        text = without_links(_ASIDE.sub("", _ASIDE.sub("", text[:400]).rstrip())).strip() or text
         if _NUMBER.search(text) and "year" not in text.lower():
             text = _PLACE.sub("", text).rstrip(", ")
+    if _UNSET.fullmatch(text):
+        text = ""
+    if meaning.key == "birthday" and not _YEAR.search(text):
+        return None
     date = stated._replace(value=text)
     if use is not Use.SPAN:
         return [Dated(use, meaning.key, date)]
@@ -74,7 +83,7 @@ def dates_in(stated: Stated, meaning: Meaning, calendar: Calendar) -> list[Dated
         return [Dated(Use.START, meaning.key, start), Dated(Use.END, meaning.key, end)]
     if window and text.endswith(("-", "–", "..", "present")) and window[0]:
         return [Dated(Use.START, meaning.key, date._replace(value=window[0]))]
-    return None if meaning.key in ("lived", "existed") else [Dated(use, meaning.key, date)]
+    return None if meaning.key in ("lived", "existed", "lifespan") else [Dated(use, meaning.key, date)]
 
 
 class Lifespans(NamedTuple):
@@ -135,6 +144,10 @@ def _chosen(dated: list[Dated], use: Use, calendar: Calendar, found: Lifespans) 
     for _, key, date in candidates:
         by_key.setdefault((key, date.visibility), {}).setdefault(date.value, date)
     best, *others = sorted((list(d.values()) for d in by_key.values()), key=lambda d: _rank(d[0], calendar))
+    # Beside a calendar plugin's date, another `date` is the day of the session, or of the writing.
+    story = next((one.date for one in candidates if one.key in EVENT_DATE_KEYS), None)
+    if story and story.visibility == best[0].visibility and not _same_date(story, best[0]):
+        best, others = [story], [[d for d in dates if d is not story] for dates in (best, *others)]
     for date in (date for dates in others for date in dates if date.value):
         if not _same_date(date, best[0]):
             found.spare.append(date)

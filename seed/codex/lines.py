@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from entities.audience import GM, PUBLIC, Visibility
 from seed.codex.markup import INLINE_CODE, SECRET_SECTION, SECTION_TAG, clean, without_emphasis, without_links
+from seed.codex.secret_marks import RANGE_END, RANGE_START, SECRET_CALLOUT, is_secret_title
 
 _QUOTE = re.compile(r"(?:[ \t]*+(?:[-*+] +)?>)++ ?")
 _FENCE = re.compile(r"[ \t]*+(?:[-*+] +)?(`{3,}+(?=[^`]*$)|~{3,}+)[ \t]*(\S*)")
@@ -24,13 +25,6 @@ _PLUGIN_COMMENT = re.compile(
 )
 _SECTION_END = "</section>"
 _COMMENTS = ("%%", "-->", _SECTION_END)
-SECRET_TITLE = re.compile(
-    r"\b(?:[gd]m|(?:game|dungeon) ?master)(?:['’]?s)?[ _-]*"
-    r"(?:notes?|only|info|information|use|eyes|section)\b"
-    r"|\bsecrets\b|^\W*(?:secret|[gd]m)\W*$|\((?:secret|[gd]m)\)|\bfor the [gd]m\b",
-    re.IGNORECASE,
-)
-_SECRET_CALLOUT = re.compile(r"\b(?:secrets?|[gd]m(?:notes?|only|info)?)(?![a-z])")
 _ADMONITION_OPTION = re.compile(r"(title|collapse|icon|color):(.*)")
 # Below every Markdown heading, so that any of them ends the section.
 _LOWEST_LEVEL = 7
@@ -72,6 +66,8 @@ class Scanner:
         self.secret_section: tuple[int, int] | None = None
         self.closer = ""
         self.inner_sections = 0
+        # Whether a comment has opened a secret that another comment will close, and how many of those remain.
+        self.in_range, self.range_ends = False, 0
         self.comments: list[tuple[int, str, list[str]]] = []
 
     @property
@@ -80,6 +76,8 @@ class Scanner:
         return self.comments[-1][0] if self.closer in _COMMENTS else None
 
     def scan(self, body: str, first_line: int) -> list[Line]:
+        if "%%" in body or "<!--" in body:
+            self.range_ends = len(RANGE_END.findall(body))
         for number, text in enumerate(body.split("\n"), first_line):
             self._line(number, text)
         for number, heading, pieces in self.comments:
@@ -124,7 +122,7 @@ class Scanner:
         self.lines.append(_BREAK)
         if language.startswith("ad-"):
             self.admonitions.append(
-                (marks, self._in_secret_admonition() or bool(_SECRET_CALLOUT.search(language)))
+                (marks, self._in_secret_admonition() or bool(SECRET_CALLOUT.search(language)))
             )
         elif self.admonitions and not language and marks.startswith(self.admonitions[-1][0]):
             self.admonitions.pop()
@@ -138,7 +136,14 @@ class Scanner:
         kept: list[str] = []
         at = 0
         while True:
-            if self.closer:
+            if self.in_range:
+                closing = RANGE_END.search(text, at)
+                self.comments[-1][2].append(text[at : closing.start() if closing else None])
+                if closing is None:
+                    return "".join(kept)
+                at, self.closer, self.in_range = closing.end(), "", False
+                self.range_ends -= 1
+            elif self.closer:
                 end = (
                     self._section_end(text, at) if self.closer == _SECTION_END else text.find(self.closer, at)
                 )
@@ -146,6 +151,10 @@ class Scanner:
                     self.comments[-1][2].append(text[at:end] if end >= 0 else text[at:])
                 if end < 0:
                     return "".join(kept)
+                if self.range_ends and self.closer in ("%%", "-->") and RANGE_START.match(text[at:end][:80]):
+                    self.comments[-1][2].pop()
+                    at, self.in_range = end + len(self.closer), True
+                    continue
                 at, self.closer = end + len(self.closer), ""
             opener = next((found for found in _OPENER.finditer(text, at) if found[1]), None)
             if opener is None:
@@ -181,12 +190,12 @@ class Scanner:
             title, *rest = _HEADING_END.split(text, 1)
             self._heading(number, title + "[/h1]", int(tagged[1] or _LOWEST_LEVEL), depth)
             self._emit(number, "".join(rest), depth)
-        elif _BOLD_HEADING.match(text) and SECRET_TITLE.search(text):
+        elif _BOLD_HEADING.match(text) and is_secret_title(text):
             self._heading(number, text, _LOWEST_LEVEL, depth)
         elif _UNDERLINE.match(text):
             self._underline(text, depth)
         elif self.admonitions and (option := _ADMONITION_OPTION.match(text)):
-            if option[1] == "title" and SECRET_TITLE.search(option[2]):
+            if option[1] == "title" and is_secret_title(option[2]):
                 self.admonitions[-1] = (self.admonitions[-1][0], True)
         else:
             return False
@@ -198,7 +207,7 @@ class Scanner:
         title = above.text.strip()
         # Authors put a rule straight under a sentence far more often than they mean a heading.
         is_title = 0 < len(title) <= 60 and title[-1] not in ".!?]|" and ":" not in title[:-1]
-        if is_title and SECRET_TITLE.search(title):
+        if is_title and is_secret_title(title):
             self.lines.pop()
             self._heading(above.number, title, 1 if text[0] == "=" else 2, depth)
         elif is_title and alone and title[0].isalpha() and not self.secret_section:
@@ -214,7 +223,7 @@ class Scanner:
         section = self.secret_section
         if section and level <= section[0] and depth <= section[1] and not self.admonitions:
             section = None
-        if not section and SECRET_TITLE.search(without_links(title)):
+        if not section and is_secret_title(without_links(title)):
             section = (level, depth)
         self.secret_section = section
         title = title if any(char.isalnum() for char in title) else ""
@@ -231,7 +240,7 @@ class Scanner:
             self.callouts.pop()
         if secret:
             depth = min(depth, self.callouts[-1].depth)
-        secret = secret or bool(_SECRET_CALLOUT.search(kind) or SECRET_TITLE.search(without_emphasis(title)))
+        secret = secret or bool(SECRET_CALLOUT.search(kind) or is_secret_title(without_emphasis(title)))
         self.callouts.append(_Enclosure(depth, f"{kind} {title.strip().lower()}"[:100], secret))
         self.quoted_heading = ""
         self.lines.append(_BREAK)

@@ -4,6 +4,7 @@ import unicodedata
 
 from entities.audience import GM, PUBLIC
 from entities.naming import field_key, fold
+from seed.codex.advice import advice_on
 from seed.codex.body import Body
 from seed.codex.cues import CONFIDENCE, CueReader
 from seed.codex.exact import take_exact
@@ -58,6 +59,8 @@ def _read(draft: EntityDraft, front: Frontmatter, path: str, config: VaultConfig
     draft.tags = tags
     draft.passages = body.passages
     _summarise(draft, body)
+    if guess:
+        reading.problems += advice_on(reading, path)
     _read_links(body, statements, guess)
     return reading
 

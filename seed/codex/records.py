@@ -19,6 +19,8 @@ _RELATION_KEYS = ("relation", "relationship", "rel", "type")
 _START_KEYS = ("start", "from", "validfrom", "since", "startdate", "joined", "begin")
 _END_KEYS = ("end", "until", "validuntil", "to", "enddate", "left")
 _FLAG_KEYS = (*HIDING_KEYS, *SHOWING_KEYS, *AUDIENCE_KEYS)
+# Stands for "still going" where a plugin demands an end.
+_FAR_FUTURE = "9999"
 _QUALIFIERS = {
     "role": "role",
     "rank": "role",
@@ -33,6 +35,8 @@ class Record(NamedTuple):
     target: Node
     # Whether the target came under `value`, and so is no entity.
     is_value: bool
+    # Whether it is an address, which may name several places: `Weir, Fenland`.
+    is_address: bool
     relation: str
     window: Window | None
     until_line: int | None
@@ -65,10 +69,13 @@ def record_of(entries: dict[str, Node], own_key: str) -> Record | None:
         take(*_END_KEYS),
         take("date", "year", "at"),
     )
+    if end == _FAR_FUTURE:
+        end = ""
     window = (start or moment or None, end or (not start and moment) or None)
     return Record(
         target=target,
         is_value=target_key == "value",
+        is_address=target_key == "location",
         relation=take(*_RELATION_KEYS)[0],
         window=window if any(window) else None,
         until_line=end_line if end_line != target.line else None,

@@ -15,6 +15,11 @@ PLAIN_ADJECTIVES = (
     "|biological|birth|close|closest|bitter|main|chief|greatest|longtime|trusted|staunch|deceased|dead|baby"
 )
 _ADJECTIVES = re.compile(rf"(?:(?:his|her|their|my|an?|{PLAIN_ADJECTIVES}) )*+")
+SECRET_ROLE = re.compile(
+    r"(?:^|, )(?:secret(?:ly)?|in secret|hidden|[gd]m only)(?=$|,| [a-z])", re.IGNORECASE
+)
+DOUBTFUL_ROLE = re.compile(r"\b(?:rumou?red|alleged(?:ly)?|possibly|disputed|unconfirmed)\b", re.IGNORECASE)
+DOUBTFUL = 0.5
 _ROLE_END = re.compile(r"[,;(.]| [-–—] | and ")
 _KIN = ("PARENT_OF", "SIBLING_OF", "SPOUSE_OF", "ALLIED_WITH", "ENEMY_OF")
 

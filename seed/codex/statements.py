@@ -4,15 +4,17 @@ import re
 
 from entities.audience import GM, Visibility
 from entities.naming import field_key, fold, relation_name
-from entities.ontology import BEING_TYPES, BUILT_IN_RELATIONS, EXISTS, MENTIONS
+from entities.ontology import BEING_TYPES, BUILT_IN_RELATIONS, EXISTS, MENTIONS, PLACE_TYPES
 from seed.codex.fields import Field
 from seed.codex.identity import identify
+from seed.codex.journeys import end_stops
 from seed.codex.keys import DATE_USES, EVENT_DATE_KEYS, Meaning, Use, meaning_of
 from seed.codex.lifespans import Dated, date_text, dates_in, lifespans
 from seed.codex.markup import ATTACHMENT, LINK, clean, comments_in, without_links
 from seed.codex.records import Record, is_flagged_secret, record_of
 from seed.codex.relation_keys import Link
-from seed.codex.roles import link_for_role
+from seed.codex.roles import DOUBTFUL, DOUBTFUL_ROLE, SECRET_ROLE, link_for_role
+from seed.codex.secret_marks import has_secret_aside
 from seed.codex.summaries import shortened
 from seed.codex.values import Named, is_placeholder, named_in
 from seed.codex.windows import Window, take_windows
@@ -25,6 +27,12 @@ _BUILT_IN = frozenset(relation.name for relation in BUILT_IN_RELATIONS)
 _UNDATED: tuple[Window] = ((None, None),)
 _READ_BY_IDENTIFY = (Use.TAGS, Use.VISIBILITY)
 _ALIAS_BREAK = re.compile(r"[;\n]|,(?! the )")
+_PAIR = re.compile(r"(?<=\w) (?:and|&) (?=[A-Z])")
+_KIN = ("PARENT_OF", "SIBLING_OF", "SPOUSE_OF")
+_PLAIN_TYPES = ("character", "note")
+_MADE_TYPES = (*PLACE_TYPES, "Faction", "Item")
+# A year in which no file was created.
+_STORY_YEAR = re.compile(r"(?!19[7-9]\d|20\d\d)\d{1,4}|\d{1,4} [A-Z]{2,3}")
 _MODIFIER = re.compile(r"\d+ \([-+−]?\d\)$")
 _ABILITY = re.compile(r"str(?:ength)?|dex\w*|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?")
 
@@ -87,7 +95,10 @@ class Statements:
 
     def relate(self, link: Link, named: Named, line: int, visibility: Visibility) -> list[FactDraft]:
         subject, other = (named.ref, self.subject) if link.reverse else (self.subject, named.ref)
-        facts = []
+        facts, confidence = [], 1.0
+        if named.role:
+            visibility = GM if SECRET_ROLE.search(named.role) else visibility
+            confidence = DOUBTFUL if DOUBTFUL_ROLE.search(named.role) else confidence
         for start, end in named.windows or _UNDATED:
             qualifiers = dict(link.qualifiers)
             if named.role:
@@ -95,7 +106,17 @@ class Statements:
                 self.mention(named.role, line, visibility)
             facts.append(
                 FactDraft(
-                    subject, link.relation, other, "", start, end, qualifiers, 1.0, False, visibility, line
+                    subject,
+                    link.relation,
+                    other,
+                    "",
+                    start,
+                    end,
+                    qualifiers,
+                    confidence,
+                    False,
+                    visibility,
+                    line,
                 )
             )
         self.reading.facts += facts
@@ -110,8 +131,11 @@ class Statements:
             visibility = GM
         value = node.value
         if isinstance(value, list):
+            count = len(self.reading.facts)
             for item in value:
                 self._field(key, item, meaning, visibility, listed=True)
+            if meaning.key == "whereabouts":
+                end_stops(self.reading.facts[count:], self.config.calendar)
         elif isinstance(value, str):
             for comment in comments_in(value) if "%%" in value or "<" in value else ():
                 self._property(Stated(comment, node.line, GM, key, listed))
@@ -146,11 +170,9 @@ class Statements:
         elif use is Use.IGNORED:
             if self.draft.type in BEING_TYPES and not any(char.isdigit() for char in text):
                 self._related(stated, meaning)
-        elif use is not Use.TYPE or field_key(text) not in (
-            field_key(self.draft.type or ""),
-            "character",
-            "note",
-        ):
+            elif meaning.key == "created" and self.draft.type in _MADE_TYPES and _STORY_YEAR.fullmatch(text):
+                self._date(stated, Meaning(Use.START, meaning.key))
+        elif use is not Use.TYPE or field_key(text) not in (field_key(self.draft.type or ""), *_PLAIN_TYPES):
             self._property(stated)
 
     def _related(self, stated: Stated, meaning: Meaning) -> bool:
@@ -159,6 +181,8 @@ class Statements:
         if link is None:
             return False
         is_tie = meaning.use is Use.RELATIONSHIPS
+        if link.relation in _KIN and not stated.listed and "(" not in text and "[[" not in text:
+            text = _PAIR.sub(";", text)
         found = named_in(text, self.config.calendar, link.links_only and not is_tie, not stated.listed)
         if found is None or (is_tie and any(n.ref.kind == "name" and not n.role for n in found)):
             return False
@@ -199,6 +223,8 @@ class Statements:
         text = stated.value
         if "." in text and ATTACHMENT.search(text):
             return
+        if "(" in text and has_secret_aside(text):
+            stated = stated._replace(visibility=GM)
         self.mention(text, stated.line, stated.visibility)
         if not self._dated_value(stated) and field_key(stated.key):
             self.draft.properties.append(stated)
@@ -261,6 +287,12 @@ class Statements:
             link = link or Link(name if name not in ("", EXISTS) else "RELATED_TO")
         elif record.relation:
             qualifiers.setdefault("role", record.relation)
+            if (
+                link
+                and link[:2] == ("MEMBER_OF", False)
+                and field_key(record.relation) in ("leader", "ruler")
+            ):
+                link = Link("RULES")
         start, end = record.window or (None, None)
         window = (
             None if is_not_given(start or "", end=False) else start,
@@ -272,7 +304,10 @@ class Statements:
             found = None
             if link and text and not record.is_value:
                 found = named_in(
-                    text, self.config.calendar, link.links_only and meaning.use is Use.PROPERTY, False
+                    text,
+                    self.config.calendar,
+                    link.links_only and meaning.use is Use.PROPERTY,
+                    record.is_address,
                 )
             if link and found is not None:
                 for named in found:
@@ -293,9 +328,6 @@ class Statements:
         for fact in self.reading.facts[count:]:
             if fact.relation != MENTIONS:
                 fact.qualifiers |= qualifiers
-                fact.confidence, fact.inferred, fact.until_line = (
-                    record.confidence,
-                    record.inferred,
-                    record.until_line,
-                )
+                fact.confidence = min(fact.confidence, record.confidence)
+                fact.inferred, fact.until_line = record.inferred, record.until_line
         return True

@@ -19,7 +19,7 @@ _KEY_HEADERS = frozenset({"", "attribute", "field", "key", "property", "trait", 
 _VALUE_HEADERS = frozenset(
     {"", "value", "values", "stat", "stats", "info", "information", "detail", "details"}
 )
-_PERSONAL_KEYS = frozenset({"race", "species", "gender", "age", "occupation", "population", "pronouns"})
+PERSONAL_KEYS = frozenset({"race", "species", "gender", "age", "occupation", "population", "pronouns"})
 
 
 class Row(NamedTuple):
@@ -82,7 +82,7 @@ def key_of(cell: str) -> str:
 def _is_known(cell: str, config: VaultConfig) -> bool:
     key = field_key(key_of(cell))
     declared = key in config.fields or key in config.secret_fields or config.ontology.find_relation(key)
-    return key in BUILT_IN_KEYS or key in _PERSONAL_KEYS or bool(declared)
+    return key in BUILT_IN_KEYS or key in PERSONAL_KEYS or bool(declared)
 
 
 def _is_rule(line: Line) -> bool:

@@ -25,6 +25,19 @@ _DIRECTION = re.compile(
 )
 _PARTICLE = re.compile(r"of|the|and|in|on|at|for|to|a|d[aeiu]|de[nr]|l[ae]|v[ao]n|[ae]l|bin|ibn")
 _SENTENCE_WORD = re.compile(r"is|was|are|were|ha[sd]|who|which|that|his|her|their|with|by|from|but")
+_EPITHET = re.compile(r" (?:the [^a-z]|Jr|Sr)")
+# How things stand with someone, which is no part of their name.
+_STANDING = re.compile(
+    r" ?†$| \((deceased|dead|late|missing|estranged|adopted|divorced|ex|(?:former|current|secret)(?:ly)?"
+    r"|rumou?red|alleged)\)$",
+    re.IGNORECASE,
+)
+# `2 brothers`, `travelling to Weir`, `Unnamed mother`, `Unknown (last seen at sea)`.
+_DESCRIPTION = re.compile(
+    r"(?:\d+|[Oo]ne|[Tt]wo|[Tt]hree|[Ff]our|[Ff]ive|[Ss]everal|[Mm]any|[Uu]nnamed|[Uu]nknown) [a-z ]+$"
+    r"|(?:[a-z]+ing|[Tt]ravell?ing|[Ee]n route) (?:to|in|through|from|around|across|towards?) "
+    r"|(?:[Uu]nknown|[Nn]one) \(|[Ff]ormerly "
+)
 _MAX_ROLE_LENGTH = 200
 
 
@@ -81,7 +94,7 @@ def _pieces(text: str) -> list[tuple[str, bool]]:
     pieces, start, after_comma = [], 0, False
     for found in _PIECE_BREAK.finditer(text):
         # An epithet belongs to the name before it: `Aldric, the Bold`.
-        is_epithet = found[1] == "," and text.startswith((" the ", " Jr", " Sr"), found.end())
+        is_epithet = found[1] == "," and _EPITHET.match(text, found.end())
         if found[1] and not (is_epithet and "]]" not in text[max(start, found.start() - 2) : found.start()]):
             pieces.append((text[start : found.start()], after_comma))
             start, after_comma = found.end(), found[1] == ","
@@ -122,11 +135,19 @@ def _plain(piece: str, calendar: Calendar) -> Named | None:
     # Only a lower-case tail is a role: `Ash - The Lower City` is one name.
     if (dash := _DASH.search(name)) and name[dash.end() : dash.end() + 1].islower():
         name, role = name[: dash.start()].rstrip(), name[dash.end() :]
+    elif (bar := name.rpartition("|"))[0] and bar[2].strip().islower():
+        name, role = bar[0].rstrip(), bar[2].strip()
+    if standing := _STANDING.search(name):
+        name, role = name[: standing.start()], role or standing[1] or ""
+    if name.endswith(".md"):
+        return Named(Ref(name.removesuffix(".md"), "link"), tuple(windows), role)
     return Named(Ref(name), tuple(windows), role) if _is_name(name) else None
 
 
 def _is_name(text: str) -> bool:
     if len(text) > 120 or text.lower() in _NOT_NAMES or "://" in text or _COORDINATE.match(text):
+        return False
+    if _DESCRIPTION.match(text):
         return False
     words = text.partition("(")[0].split()
     if len(words) > 2 and words[0].lower() in ("a", "an", "none", "unknown", "somewhere", "various", "near"):

@@ -10,6 +10,11 @@ _MAX_WINDOW_LENGTH = 200
 _YEARS = re.compile(r"([1-9][0-9]{1,8})(?:-|\.\.)([1-9][0-9]{0,8})?")
 _PLUS = re.compile(r"(?:^|\s)\+([^+\[\]]*)$")
 _PART_BREAK = re.compile(r"[,;]\s+|;")
+# As an encyclopedia dates a marriage: `m. 240; div. 250`.
+_WEDDING = re.compile(
+    r"(?:m\.|married) ?(\d[^;,–-]{0,30}?)"
+    r"(?:(?:[;,] ?(?:d\.|div\.|ann\.|sep\.|died|divorced)| ?[–-]) ?(\d[^;,]{0,30}))?"
+)
 # Game statistics in brackets look like years: `18 (+4)`, `5 (1,800 XP)`.
 _STATISTIC = re.compile(
     r"\+\d+$|.*(?:\d\s*(?:%|(?:xp|hp|ac|dc|[gsp]p|ft|feet|k?m|cm|mi|miles|kg|lbs?|years|days|hours)\b)|\dd\d)",
@@ -29,6 +34,8 @@ def take_windows(text: str, calendar: Calendar) -> tuple[str, list[Window], str]
     inside = text[opening + 1 : -1].strip()
     if window := _window(inside, calendar):
         return text[:opening].rstrip(), [window], ""
+    if wedding := _WEDDING.fullmatch(inside):
+        return text[:opening].rstrip(), [(wedding[1], wedding[2])], ""
     windows, words = [], []
     for part in _PART_BREAK.split(inside) if len(inside) <= _MAX_WINDOW_LENGTH else ():
         if window := _window(part, calendar):
