@@ -7,7 +7,7 @@ from entities.errors import did_you_mean, quoted
 from entities.naming import field_key, relation_name
 from entities.ontology import EXISTS
 from seed.codex.flags import YES, flagged
-from seed.codex.markup import LINK, clean, without_links
+from seed.codex.markup import LINK, clean, without_emphasis, without_links
 from seed.reading import FactDraft, Ref
 from seed.structured.entries import Entries
 from seed.tables.rows import Row
@@ -67,7 +67,7 @@ class FactTable:
 
     def _fact(self, row: dict[str, str], line: int) -> FactDraft:
         relation, reverse = self._relation(row.get("relation", ""))
-        names = {end: clean(row.get(end, "")).strip() for end in ("subject", "object")}
+        names = {end: without_emphasis(clean(row.get(end, ""))).strip() for end in ("subject", "object")}
         value = without_links(clean(row.get("value", ""))).strip()
         if not names["subject"] or not relation:
             raise _BadRow(f"This row has no {'relation' if names['subject'] else 'subject'}. Fill it in.")

@@ -82,3 +82,7 @@ def test_yago(corpus):
     reading = read(decode((corpus / "yago11k.csv").read_bytes()))
     assert len(reading.facts) == 20509
     assert Counter(problem.cause for problem in reading.problems) == {"Ends before it starts": 70}
+
+
+def test_emphasis_is_no_part_of_a_name():
+    assert said(read(CLEAN.replace("Zoë", "**Zoë**"))) == said(read(CLEAN))
