@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from rapidfuzz import fuzz, process
 from entities import sql
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, Scope
-from entities.graph.visible import entity_columns, entity_record, visible
+from entities.graph.visible import FACT_WITH_ENDS, entity_columns, entity_record, visible, visible_facts
 from entities.naming import fold, without_accents
 from entities.sql import Where
 from entities.worlds import World
@@ -23,6 +23,8 @@ _MOST_WORDS = 12
 _MOST_SPELLINGS = 50
 _MOST_CANDIDATES = 2000
 _LEAST_SCORE = 0.5
+# The most that being well connected adds to a score, and the number of facts that earns half of it.
+_MOST_PROMINENCE, _HALF_PROMINENT = 0.04, 10
 
 
 class Match(NamedTuple):
@@ -37,7 +39,8 @@ def _plain(name: str) -> str:
 
 
 class NameIndex:
-    def __init__(self, names: Iterable[tuple[EntityRecord, str]]) -> None:
+    def __init__(self, names: Iterable[tuple[EntityRecord, str]], fact_counts: Mapping[int, int]) -> None:
+        self._fact_counts = fact_counts
         # Shortest first, so that a cut list of candidates keeps those most like the query.
         self._names = sorted(
             ((_plain(name), entity, name) for entity, name in names),
@@ -58,11 +61,18 @@ class NameIndex:
             (entry for entry in fitting if not allowed or entry[1].type in allowed), _MOST_CANDIDATES
         ):
             score = _score(plain, candidate)
+            if score < 1 and f" {plain} " in f" {candidate} ":
+                # Of those who bear the name, the one that the world says most about is likeliest meant.
+                count = self._fact_counts.get(entity.pk, 0)
+                score = min(0.99, round(score + _MOST_PROMINENCE * count / (count + _HALF_PROMINENT), 2))
             if score >= _LEAST_SCORE and (entity.pk not in best or score > best[entity.pk].score):
                 best[entity.pk] = Match(entity, name, score)
-        return sorted(
-            best.values(), key=lambda m: (-m.score, m.entity.stub, m.name != m.entity.name, m.entity.id)
-        )
+        return sorted(best.values(), key=self._rank)
+
+    def _rank(self, match: Match) -> tuple[float, bool, bool, int, str]:
+        entity = match.entity
+        count = self._fact_counts.get(entity.pk, 0)
+        return -match.score, entity.stub, match.name != entity.name, -count, entity.id
 
     def _candidates(self, words: list[str]) -> set[int]:
         """The names that hold the query's rarest word, and as many of its other words as any name does."""
@@ -108,4 +118,7 @@ def _build(world: World, scope: Scope) -> NameIndex:
     where = visible(scope, "a", Where("a.kind = 'alias'").add("a.world_id = %s", world.pk))
     aliases = sql.select("SELECT DISTINCT a.entity_id, a.value FROM attribute a", where)
     names = [(entity, entity.name) for entity in entities.values()]
-    return NameIndex(names + [(entities[pk], alias) for pk, alias in aliases if pk in entities])
+    names += [(entities[pk], alias) for pk, alias in aliases if pk in entities]
+    where = visible_facts(scope).add("f.world_id = %s", world.pk).add("f.object_id IS NOT NULL")
+    ends = sql.select(f"SELECT f.subject_id, f.object_id FROM {FACT_WITH_ENDS}", where)
+    return NameIndex(names, Counter(pk for pair in ends for pk in pair))

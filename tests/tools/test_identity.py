@@ -41,7 +41,7 @@ def test_lookup_ranks_the_likeliest_first(town, query, first):
 
 
 def test_lookup_narrows_by_type_and_admits_to_finding_nothing(town):
-    assert names(town.call("lookup", query="Marsh", type="person"), "matches") == ["Tom Marsh", "Zoë Marsh"]
+    assert names(town.call("lookup", query="Marsh", type="person"), "matches") == ["Zoë Marsh", "Tom Marsh"]
     assert town.call("lookup", query="qqqq")["matches"] == town.call("lookup", query="%")["matches"] == []
     with pytest.raises(Invalid, match="Did you mean Person"):
         town.call("lookup", query="Marsh", type="Persons")
