@@ -12,7 +12,7 @@ from timeline import Calendar
 
 _WORD = re.compile(r"[^\W\d_]+")
 _CAMEL_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_SECRET_WORDS = frozenset({"secret", "secrets", "gm", "gms", "dm", "dms"})
+_SECRET_WORDS = frozenset({"secret", "secrets", "spoiler", "spoilers", "gm", "gms", "dm", "dms"})
 _TEMPLATE_WORDS = frozenset({"template", "templates", "templater"})
 
 
@@ -64,7 +64,9 @@ def _words(name: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _is_secret_folder(folder: str) -> bool:
-    return not _SECRET_WORDS.isdisjoint(_words(folder))
+    # "Private" only on its own: a city may have private gardens.
+    private = any(_words(name) == ["private"] for name in folder.split("/"))
+    return private or not _SECRET_WORDS.isdisjoint(_words(folder))
 
 
 @lru_cache(maxsize=4096)

@@ -129,9 +129,17 @@ def _of_life(entity: EntityRecord, lifespan: Lifespan) -> Iterator[Moment]:
             yield from filter(None, [_event(Happening(entity, life, Verdict.YES, [], lifespan.facts))])
             continue
         if life.start:
-            yield Moment("returned" if index else first, life.start, entity, dating=lifespan.facts)
+            kind = "returned" if index else first
+            yield Moment(kind, life.start, entity, dating=_giving(life.start, lifespan))
         if life.end and not life.end.is_present:
-            yield Moment(last, life.end, entity, dating=lifespan.facts)
+            yield Moment(last, life.end, entity, dating=_giving(life.end, lifespan))
+
+
+def _giving(date: Date, lifespan: Lifespan) -> tuple[FactRecord, ...]:
+    """The facts that give this date, the public ones alone if any does: a secret death hides no birth."""
+    said = (*lifespan.facts, *lifespan.superseded)
+    giving = [fact for fact in said if date.text in (fact.valid_from, fact.valid_until)]
+    return tuple([fact for fact in giving if fact.visibility == PUBLIC] or giving) or lifespan.facts
 
 
 def _of_claims(claims: Iterable[Claim]) -> Iterator[Moment]:

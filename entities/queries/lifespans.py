@@ -18,6 +18,8 @@ class Lifespan:
     # In order. There are several for those who came back, and none where nothing is recorded.
     lives: tuple[Window, ...] = ()
     facts: tuple[FactRecord, ...] = ()
+    # Public facts that a secret one of the same source tells more fully.
+    superseded: tuple[FactRecord, ...] = ()
 
     @property
     def birth(self) -> Date | None:
@@ -91,13 +93,15 @@ def ends_of(facts: Iterable[FactRecord]) -> set[int]:
 
 def merge_lifespan(calendar: Calendar, facts: Iterable[FactRecord]) -> Lifespan:
     """One source may give a birth and another the death; where they disagree, the bound is uncertain."""
-    dated = _without_superseded([fact for fact in facts if fact.dated])
+    said = [fact for fact in facts if fact.dated]
+    dated = _without_superseded(said)
+    superseded = tuple(fact for fact in said if fact not in dated) if len(dated) < len(said) else ()
     by_source: defaultdict[str, list[Window]] = defaultdict(list)
     for fact in dated:
         by_source[fact.source].append(calendar.window(fact.valid_from, fact.valid_until))
     if len(dated) < 2:
-        return Lifespan(tuple(life for lives in by_source.values() for life in lives), dated)
-    return Lifespan(merge_lives(lives for _, lives in sorted(by_source.items())), dated)
+        return Lifespan(tuple(life for lives in by_source.values() for life in lives), dated, superseded)
+    return Lifespan(merge_lives(lives for _, lives in sorted(by_source.items())), dated, superseded)
 
 
 def merge_lives(by_source: Iterable[list[Window]]) -> tuple[Window, ...]:

@@ -6,16 +6,11 @@ from collections.abc import Iterator
 from entities.ontology import EXISTS
 from seed.reading import Problem, Reading
 
-_OVER = re.compile(r"(?:former(?:ly)?|ex|previous(?:ly)?|divorced|retired)\b", re.IGNORECASE)
 _FULL_DATE = re.compile(r"-?\d{1,6}-\d\d?-\d\d?")
 
 
 def advice_on(reading: Reading, path: str) -> Iterator[Problem]:
     draft = reading.entities[0]
-    for fact in reading.facts:
-        if (role := fact.qualifiers.get("role")) and not fact.valid_until and _OVER.match(role):
-            message = f"'{role}' gives no end, so this still counts as true; add one, as in `(until 285)`"
-            yield Problem(path, fact.line, "info", "Ended with no date", message)
     if draft.type == "Event" and all(fact.relation != EXISTS for fact in reading.facts):
         dated = next((stated for stated in draft.properties if _FULL_DATE.fullmatch(stated.value)), None)
         if dated:

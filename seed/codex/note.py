@@ -12,6 +12,7 @@ from seed.codex.fields import Field
 from seed.codex.frontmatter import Frontmatter, split_frontmatter
 from seed.codex.lines import Scanner
 from seed.codex.literals import Literals
+from seed.codex.roles import end_if_former
 from seed.codex.statements import Statements
 from seed.codex.summaries import shortened, summary_of
 from seed.codex.values import Named
@@ -60,6 +61,9 @@ def _read(draft: EntityDraft, front: Frontmatter, path: str, config: VaultConfig
     draft.passages = body.passages
     _summarise(draft, body)
     if guess:
+        for fact in reading.facts:
+            if fact.qualifiers:
+                end_if_former(fact)
         reading.problems += advice_on(reading, path)
     _read_links(body, statements, guess)
     return reading

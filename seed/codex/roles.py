@@ -7,6 +7,7 @@ from entities.naming import field_key
 from entities.ontology import EXISTS
 from seed.codex.keys import Use, meaning_of
 from seed.codex.relation_keys import Link
+from seed.reading import FactDraft
 from seed.vault_config import VaultConfig
 
 # Words that leave a tie what it is. `former`, `grand`, `sworn` and `foster` do not.
@@ -20,6 +21,7 @@ SECRET_ROLE = re.compile(
 )
 DOUBTFUL_ROLE = re.compile(r"\b(?:rumou?red|alleged(?:ly)?|possibly|disputed|unconfirmed)\b", re.IGNORECASE)
 DOUBTFUL = 0.5
+_OVER = re.compile(r"(?:former(?:ly)?|ex|previous(?:ly)?|divorced|retired)\b", re.IGNORECASE)
 _ROLE_END = re.compile(r"[,;(.]| [-–—] | and ")
 _KIN = ("PARENT_OF", "SIBLING_OF", "SPOUSE_OF", "ALLIED_WITH", "ENEMY_OF")
 
@@ -46,3 +48,10 @@ def link_for_role(role: str, entity_type: str | None, config: VaultConfig) -> Li
         if meaning.use is Use.RELATION and meaning.link and meaning.link.relation in _KIN:
             return meaning.link._replace(reverse=not meaning.link.reverse)
     return None
+
+
+def end_if_former(fact: FactDraft) -> None:
+    """A tie that ended at no known date gets the word as its end, so that answers about it are `maybe`."""
+    lifelong = fact.relation in ("PARENT_OF", "SIBLING_OF")
+    if not (lifelong or fact.valid_until) and (over := _OVER.match(fact.qualifiers.get("role", ""))):
+        fact.valid_until = over[0]

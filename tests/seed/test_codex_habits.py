@@ -141,9 +141,7 @@ def test_story_dates_are_told_from_the_authors_own(fields, path, expected):
 
 
 def test_the_report_says_where_a_date_is_missing():
-    [ended] = front('faction: ["[[Guild]] (former)", "[[Watch]] (former, 200-210)"]').problems
     [unread] = front("DR: 240-04-01", "Events/Flood.md").problems
-    assert (ended.line, ended.cause) == (2, "Ended with no date")
     assert "`fields: {DR: date}`" in unread.message
     assert front("DR: 240-04-01", "Events/Flood.md", "fields: {DR: date}").problems == []
 
@@ -187,3 +185,18 @@ def test_plain_cues(body, path, expected):
     reading = read(body, path)
     assert facts(reading) == expected
     assert all(fact.inferred for fact in reading.facts if fact.relation != "MENTIONS")
+
+
+def test_a_former_tie_with_no_date_is_in_doubt_and_reported(vault):
+    ties = 'faction: ["[[Guild]] (former)", "[[Watch]] (former, 200-210)"]'
+    vault.sync({"People/Ada.md": f"---\n{ties}\n---\n", "Guild.md": "", "Watch.md": ""})
+    assert [vault.verdict("Ada", "MEMBER_OF", name, "205") for name in ("Guild", "Watch")] == ["maybe", "yes"]
+    assert [(problem.line, "'former'" in problem.message) for problem in vault.outcome.problems] == [
+        (2, True)
+    ]
+
+
+@pytest.mark.parametrize(("folder", "seen"), [("_private", 0), ("Act 2 Spoilers", 0), ("Private Rooms", 1)])
+def test_a_private_or_spoiler_folder_is_secret(vault, folder, seen):
+    vault.sync({f"{folder}/Ada.md": ""})
+    assert len(vault.call("list_entities", audience="player")["entities"]) == seen

@@ -99,3 +99,9 @@ def test_a_death_that_ends_a_marriage_is_part_of_the_other_life():
         ("260", "died", "ann"),
     ]
     assert told(world("timeline", entity="bob", start=230)) == [("240", "died", "bob")]
+
+
+def test_a_secret_death_does_not_mark_the_birth(vault):
+    vault.sync({"People/Ada.md": "---\nborn: 200\n---\n## GM Notes\ndied:: 260\n"})
+    entries = vault.call("timeline", entity="Ada")["entries"]
+    assert [(entry["kind"], "secret" in entry) for entry in entries] == [("born", False), ("died", True)]
