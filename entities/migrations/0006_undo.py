@@ -4,24 +4,27 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('entities', '0005_edits'),
+        ("entities", "0005_edits"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='loreevent',
-            name='touched',
+            model_name="loreevent",
+            name="touched",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='loreevent',
-            name='undoes',
+            model_name="loreevent",
+            name="undoes",
             field=models.IntegerField(null=True),
         ),
         migrations.AddIndex(
-            model_name='loreevent',
-            index=models.Index(condition=models.Q(('undoes__isnull', False)), fields=['world', 'revision'], name='lore_event_undo'),
+            model_name="loreevent",
+            index=models.Index(
+                condition=models.Q(("undoes__isnull", False)),
+                fields=["world", "revision"],
+                name="lore_event_undo",
+            ),
         ),
     ]

@@ -4,15 +4,26 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('entities', '0006_undo'),
+        ("entities", "0006_undo"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='attribute',
-            name='kind',
-            field=models.CharField(choices=[('name', 'Name'), ('type', 'Type'), ('alias', 'Alias'), ('tag', 'Tag'), ('summary', 'Summary'), ('property', 'Property'), ('file_name', 'File Name'), ('visibility', 'Visibility')], max_length=16),
+            model_name="attribute",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("name", "Name"),
+                    ("type", "Type"),
+                    ("alias", "Alias"),
+                    ("tag", "Tag"),
+                    ("summary", "Summary"),
+                    ("property", "Property"),
+                    ("file_name", "File Name"),
+                    ("visibility", "Visibility"),
+                ],
+                max_length=16,
+            ),
         ),
     ]
