@@ -36,3 +36,7 @@ def redirect_links(text: str, old: str, new: str | None) -> str:
         return write_link(new, label) if new else label
 
     return replace_links(text, redirect)
+
+
+def without_links(text: str) -> str:
+    return replace_links(text, lambda _, label: label)

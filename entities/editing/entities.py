@@ -34,7 +34,7 @@ def add_entity(editor: Editor, fields: Fields) -> EntityRecord:
     stub = next(
         (e for e in entities_called(editor.canon, name) if e.stub and fold(e.name) == fold(name)), None
     )
-    entity_id = stub.id if stub else _free_id(editor.canon.world.pk, name)
+    entity_id = stub.id if stub else _new_id(editor.canon.world.pk, name)
     # A stub that only secrets name stays secret, unless the caller says otherwise.
     secret = fields.secret if fields.secret is not None else bool(stub and stub.visibility != PUBLIC)
     priority = Attribute.Priority.EDIT.value
@@ -49,7 +49,14 @@ def add_entity(editor: Editor, fields: Fields) -> EntityRecord:
     return entity
 
 
-def _free_id(world_pk: int, name: str) -> str:
+def _new_id(world_pk: int, name: str) -> str:
+    # Files may still use a stub that is out of canon, in facts that edits hide.
+    former = Entity.objects.filter(world=world_pk, folded=fold(name), stub=True, removed_in__isnull=False)
+    for stub in former.order_by("slug"):
+        if not stub.overrides.filter(
+            active=True, kind__in=[Override.Kind.DELETE, Override.Kind.MERGE]
+        ).exists():
+            return stub.slug
     base = slugify(name) or "entity"
     candidates = (base if number == 1 else f"{base}-{number}" for number in count(1))
     return next(slug for slug in candidates if not Entity.objects.filter(world=world_pk, slug=slug).exists())

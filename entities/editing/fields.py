@@ -9,6 +9,7 @@ from entities.editing.editor import Editor, rows_about
 from entities.errors import Invalid, quoted
 from entities.fact_keys import rank_of
 from entities.graph.protocol import EntityRecord
+from entities.links import without_links
 from entities.models import Attribute, Override
 from entities.naming import field_key, fold
 from entities.ontology import EXISTS
@@ -21,6 +22,8 @@ from entities.writing.rows import ATTRIBUTES, FACTS, AttributeRow, FactRow, Row,
 
 Value = str | Sequence[str] | None
 
+# In a revision's log: the names of the stubs that it described, which no row holds.
+STUB_NAMES = "stub_names"
 _START, _END = 0, 1
 # As properties these would look as if they had been set, and do nothing.
 _OWN_FIELDS = ("name", "type", "summary", "aliases", "tags", "born", "died", "secret")
@@ -64,10 +67,11 @@ class FieldSetter:
         kind = resolve_type(editor.canon, fields.type) if fields.type else None
         if entity.stub and not self._is_new:
             # Describing a stub makes it an entity of its own, which must not vanish with its last fact.
+            editor.revision.after.setdefault(STUB_NAMES, {})[entity.pk] = entity.name
             self._put(NAME, [entity.name], entity.visibility)
             self._put("type", [entity.type], PUBLIC)
         if fields.name is not None:
-            self._put(NAME, [checked_name(fields.name, "name")], entity.visibility)
+            self._rename(checked_name(fields.name, "name"))
         if kind:
             self._put("type", [kind], PUBLIC)
         if fields.secret is not None and (wanted := GM if fields.secret else PUBLIC) != entity.visibility:
@@ -92,6 +96,13 @@ class FieldSetter:
         if self._entity.stub:
             self.set(Fields())
         self._put(slot, [] if remove else [alias], None if secret is None else GM if secret else PUBLIC)
+
+    def _rename(self, name: str) -> None:
+        """The old name stays as an alias, since files may use it. A file's own name for it stays anyway."""
+        old, visibility = self._entity.name, self._entity.visibility
+        self._put(NAME, [name], visibility)
+        if all(row.folded != fold(old) for row in self._in_slot(NAME).values()):
+            self._put(f"alias:{fold(old)}", [old], visibility)
 
     def _put_list(self, kind: str, values: Sequence[str]) -> None:
         names = [checked_name(value.lstrip("#") if kind == "tag" else value, kind) for value in values]
@@ -138,7 +149,10 @@ class FieldSetter:
         )
         watched = self._in_slot(NAME) if slot == VISIBILITY else present
         self._override(
-            slot, ATTRIBUTES, {pk: r for pk, r in watched.items() if r.source_id != editor.source_pk}, values
+            slot,
+            ATTRIBUTES,
+            {pk: r for pk, r in watched.items() if r.source_id != editor.source_pk},
+            list(map(without_links, values)),
         )
         priority = Attribute.Priority.EDIT.value
         editor.say(

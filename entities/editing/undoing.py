@@ -6,9 +6,11 @@ from typing import Any
 
 from entities import sql
 from entities.editing.editor import Editor, live_twin
+from entities.editing.fields import STUB_NAMES
 from entities.editing.signals import undoing
 from entities.errors import Conflict, NotFound
-from entities.models import LoreEvent, Override
+from entities.models import Attribute, Entity, LoreEvent, Override
+from entities.naming import fold
 from entities.sql import Where
 from entities.worlds import World
 from entities.writing.clashing import restore_clashes, restore_seen
@@ -38,7 +40,7 @@ def refuse_if_depended_on(event: LoreEvent, later: Collection[int]) -> None:
 
 def undo(editor: Editor, number: int) -> LoreEvent:
     event = _standing_event(editor.revision.world, number)
-    made, lifted = _overrides(event.after), _overrides(event.before)
+    made, lifted = _net_overrides(event.after, event.before), _net_overrides(event.before, event.after)
     refuse_if_depended_on(event, _changed_since(event, made) | _in_the_way(event, made, lifted))
 
     # Counted first: a sync that changes only what edits hide is recorded only if a revision is sure to come.
@@ -46,6 +48,7 @@ def undo(editor: Editor, number: int) -> LoreEvent:
     editor.ledger.count("revisions_undone", 1)
     restore_seen(editor.ledger, event.after)
     _reverse_edits(editor, event, made, lifted)
+    _name_stubs_again(editor, event)
     # Files are read only once they have their old texts, for that is what the overrides now remember.
     undoing.send(Editor, revision=editor.revision, event=event)
     editor.read_again([*made, *lifted])
@@ -80,8 +83,17 @@ def _reverse_edits(editor: Editor, event: LoreEvent, made: list[Override], lifte
         editor.add(table, [_dated(editor, row) for row in rows] if table is FACTS else rows)
 
 
-def _overrides(log: dict[str, Any]) -> list[Override]:
-    return list(Override.objects.filter(pk__in=log.get("overrides", [])).order_by("pk"))
+def _name_stubs_again(editor: Editor, event: LoreEvent) -> None:
+    for pk, name in event.after.get(STUB_NAMES, {}).items():
+        # Passed on, for the undo of a redo.
+        editor.revision.after.setdefault(STUB_NAMES, {})[pk] = name
+        if not Attribute.objects.filter(entity=pk, kind=Attribute.Kind.NAME, removed_in=None).exists():
+            Entity.objects.filter(pk=pk).update(name=name, folded=fold(name))
+
+
+def _net_overrides(log: dict[str, Any], opposite: dict[str, Any]) -> list[Override]:
+    pks = set(log.get("overrides", ())) - set(opposite.get("overrides", ()))
+    return list(Override.objects.filter(pk__in=pks).order_by("pk"))
 
 
 def _net_rows(table: Table[Named], log: dict[str, Any], opposite: dict[str, Any]) -> list[Named]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 
 from entities.audience import GM
-from entities.links import redirect_links
+from entities.links import redirect_links, without_links
 from entities.models import Attribute, Clash, Override
 from entities.ontology import EXISTS, MENTIONS
 from entities.writing.clashing import note_seen, open_clash, set_status
@@ -28,6 +28,8 @@ from entities.writing.wording import in_words
 Rows = dict[Table[Any], list[Row]]
 
 NAME, VISIBILITY, LIFESPAN = "name", "visibility", "lifespan"
+# No answer changes, but it must be a revision, or undoing an earlier sync would silently take it back.
+_HIDDEN_CHANGED = "overridden_changed"
 
 
 def slot_of(row: SaidRow) -> str:
@@ -42,7 +44,7 @@ def gist(row: SaidRow) -> str:
     """What a row says, whichever source says it."""
     if isinstance(row, FactRow):
         return "|".join(map(str, (row.subject_id, row.object_id, row.value, row.valid_from, row.valid_until)))
-    return row.value if isinstance(row, AttributeRow) else row.text
+    return without_links(row.value if isinstance(row, AttributeRow) else row.text)
 
 
 class _Place(NamedTuple):
@@ -73,11 +75,11 @@ class Overrider:
 
     def _overrides(self) -> list[Override]:
         active = Override.objects.filter(world=self._ledger.world_pk, active=True)
-        clashing = Clash.objects.filter(world=self._ledger.world_pk, status=Clash.Status.OPEN)
-        wanted = Q(
-            pk__in=[pk for pk, source in clashing.values_list("override", "source") if source in self._whole]
-        )
-        entities = set(self._places) & set(active.values_list("entity", flat=True))
+        # A source that has fallen silent about an entity is news to its overrides too.
+        whole = set(map(str, self._whole))
+        listed = list(active.values_list("pk", "entity", "seen"))
+        wanted = Q(pk__in=[pk for pk, _, seen in listed if not whole.isdisjoint(seen)])
+        entities = {entity for _, entity, _ in listed if entity in self._places}
         found: dict[int, Override] = {}
         while True:
             new = {o.pk: o for o in active.filter(wanted | Q(entity__in=entities)) if o.pk not in found}
@@ -130,6 +132,7 @@ class Overrider:
         # Among the rows in canon, those that another override hid are missing.
         override.seen[str(source)] = says if source in self._whole else sorted({*says, *before})
         if source in self._whole and says != before:
+            self._ledger.count(_HIDDEN_CHANGED, 1)
             # Dropping a part of what was hidden anyway, or coming to agree with the edit, is no clash.
             news = set() if says == override.details.get("gists") else set(says) - set(before)
             self._report(override, source, [row for row in telling if saying(row) in news])
@@ -148,6 +151,7 @@ class Overrider:
             if still_held != held:
                 self._report(override, source, [row for row in alike.values() if row.key in still_held])
             held = still_held
+            self._ledger.count(_HIDDEN_CHANGED, bool(keys & (hidden | held)) != before["said"])
         gone = hidden | held
         self._hide(place for place, row in alike.items() if row.key in gone)
         override.seen[str(source)] = {

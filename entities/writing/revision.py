@@ -169,6 +169,8 @@ class Revision:
         sql.insert("entity", columns, new)
         self.ledger.count("entities_added", len(new))
         self._load_pks(missing)
+        # An override may hide all that is said of one, and then only settling takes it out of canon.
+        self.ledger.touched.update(self._entity_pks[slug] for slug in missing)
         return self._entity_pks
 
     def _load_pks(self, slugs: set[str]) -> set[str]:

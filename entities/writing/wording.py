@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from entities.links import replace_links
+from entities.links import without_links
 from entities.models import Entity
 from entities.writing.rows import AttributeRow, FactRow, SaidRow, ends_of
 
@@ -16,7 +16,7 @@ def fact_in_words(subject: str, relation: str, target: str, start: str, end: str
 
 
 def text_in_words(text: str) -> str:
-    return replace_links(text, lambda _, label: label)[:_LONGEST_TEXT]
+    return without_links(text)[:_LONGEST_TEXT]
 
 
 def in_words(rows: Collection[SaidRow]) -> str:
@@ -31,4 +31,4 @@ def in_words(rows: Collection[SaidRow]) -> str:
         target = names[row.object_id] if row.object_id else row.value
         return fact_in_words(names[row.subject_id], row.relation, target, row.valid_from, row.valid_until)
 
-    return "; ".join(map(words, rows))
+    return "; ".join(dict.fromkeys(map(words, rows)))

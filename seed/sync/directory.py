@@ -41,7 +41,7 @@ class Directory:
         self._loaded: set[str] = set()
         # For each entity that was merged away, the one that it went into.
         self._merged: dict[str, str] = {}
-        # Their names in the files being replaced, which count where nothing else has that name.
+        # Their names in the files being replaced, which count where no other entity has that name.
         self._former: defaultdict[str, list[Candidate]] = defaultdict(list)
         self._load_overridden()
         if load_all:
@@ -89,7 +89,11 @@ class Directory:
         if not self._complete and key not in self._loaded:
             self._loaded.add(key)
             self._load(Where().add("a.folded = %s", key))
-        return self._names.get(key) or self._former.get(key, [])
+        found = self._names.get(key, [])
+        if key in self._former and all(entry.is_alias for entry in found):
+            present = {entry.id for entry in found}
+            return found + [entry for entry in self._former[key] if entry.id not in present]
+        return found
 
     def find(self, ref: Ref, from_path: str, types: Collection[str | None] = ()) -> list[Candidate]:
         """The entities that fit best, one entry each. More than one means that the choice is open."""

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from entities.editing.clashes import clashes_of, view_of
-from entities.errors import NotFound
+from entities.errors import Conflict, NotFound
 from entities.models import Clash
 from tests.support.worlds import note
 
@@ -180,3 +180,62 @@ def test_an_added_namesake_takes_nothing_from_the_files(world):
     )
     assert world.facts("hask-2") == []
     assert world.call("state_at", entity="hask", at_time="310")["exists"] == "no"
+
+
+def test_a_file_that_drops_a_deleted_entity_and_names_it_again_is_a_clash(world):
+    world.call("delete_entity", entity="Guild")
+    assert clashes(world.sync(hask(faction="[]"))) == []
+    assert [clash.file_says for clash in clashes(world.sync(hask()))] == ["Hask MEMBER_OF Guild (240..)"]
+
+
+def test_a_name_in_a_fact_that_is_held_back_is_no_entity(world):
+    end_membership(world)
+    world.sync(hask(faction="Reed Court"))
+    with pytest.raises(NotFound):
+        world.facts("Reed Court")
+    settle(world, "file")
+    assert world.facts("Reed Court") == [("Hask", "MEMBER_OF", "Reed Court")]
+
+
+def test_an_undo_does_not_pass_over_a_sync_that_changed_only_what_is_hidden(world):
+    earlier = world.sync(hask(hair="red")).outcome.world.revision
+    end_membership(world)
+    later = world.sync(hask(hair="red", faction="[]")).outcome.world.revision
+    with pytest.raises(Conflict, match=rf"revision {later} \(ingest"):
+        world.call("undo_change", revision=earlier)
+
+
+def test_a_renamed_stub_keeps_the_facts_of_its_old_name(world):
+    world.sync(hask(faction="Reed Court"))
+    world.call("update_entity", entity="Reed Court", name="Rush Court")
+    world.sync(hask("Again.", faction="Reed Court"))
+    assert world.facts("Rush Court") == [("Hask", "MEMBER_OF", "Rush Court")]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("update_entity", {"entity": "Reed Court", "name": "Rush Court", "type": "Culture"}),
+        ("merge_entities", {"entity": "Ilse", "into": "Reed Court"}),
+    ],
+)
+def test_an_edit_that_describes_a_stub_can_be_undone_and_redone(world, tool, arguments):
+    before = world.sync(hask(faction="Reed Court")).call("list_entities")
+    world.call(tool, **arguments)
+    after = world.call("list_entities")
+    undo_latest(world)
+    assert world.call("list_entities") == before != after
+    undo_latest(world)
+    assert world.call("list_entities") == after
+
+
+def test_describing_a_stub_whose_fact_is_hidden_is_no_clash(world):
+    [fact] = world.sync(hask(faction="Reed Court")).call("entity_context", entity="Reed Court")["facts"]
+    world.call("retcon", fact_id=fact["id"], reason="Never.")
+    world.call("add_entity", name="Reed Court", type="Faction")
+    assert clashes(world.sync(hask("Again.", faction="Reed Court"))) == []
+
+
+def test_a_link_that_finds_its_note_is_no_clash(world):
+    world.sync(hask("He fears [[Ada]].")).call("update_entity", entity="Hask", summary="Bold.")
+    assert clashes(world.sync({"People/Ada.md": ""})) == []
