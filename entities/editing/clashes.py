@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from django.db.models import QuerySet
 
 from entities.editing.editor import Editor, rows_about
+from entities.editing.undoing import restore_deleted
 from entities.errors import Conflict, NotFound
 from entities.fact_keys import ALL_RANKS
 from entities.models import Clash, Override
@@ -79,4 +80,6 @@ def _give_way(editor: Editor, override: Override) -> None:
             ATTRIBUTES, [], {pk: row for pk, row in attributes.items() if slot_of(row) == override.slot}
         )
         editor.change(FACTS, [], {pk: row for pk, row in facts.items() if slot_of(row) == override.slot})
+    else:
+        restore_deleted(editor, override)
     editor.read_again([override])

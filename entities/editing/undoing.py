@@ -60,6 +60,18 @@ def undo(editor: Editor, number: int) -> LoreEvent:
     return event
 
 
+def restore_deleted(editor: Editor, deletion: Override) -> None:
+    """Say again what edits had said of an entity, which may be all that makes it secret."""
+    event = LoreEvent.objects.get(world=deletion.world_id, revision=deletion.added_in)
+    kinds = (Override.Kind.DELETE, Override.Kind.MERGE)
+    standing = Override.objects.filter(world=deletion.world_id, active=True, kind__in=kinds)
+    gone = set(standing.values_list("entity", flat=True))
+    for table in TABLES:
+        removed = _net_rows(table, event.before, event.after)
+        rows = [row for row in removed if deletion.entity_id in ends_of(row) and not gone & ends_of(row)]
+        editor.add(table, [_dated(editor, row) for row in rows] if table is FACTS else rows)
+
+
 def _standing_event(world: World, number: int) -> LoreEvent:
     events = LoreEvent.objects.filter(world=world.pk)
     event = events.filter(revision=number).first() if 0 < number <= world.revision else None

@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from entities import sql
 from entities.audience import GM, PUBLIC
-from entities.models import Attribute
+from entities.models import Attribute, Fact, Override, Source
 from entities.naming import fold
 from entities.ontology import DEFAULT_TYPE, Ontology, Relation
 from entities.sql import Where
@@ -111,16 +113,31 @@ def _stub_faces(current: dict[int, Face], ontology: Ontology) -> dict[int, Face]
             guess = _likely_type(ontology.relation(name), near, other_type if described else None)
             votes[pk][public][guess] += 1
 
+    kept_secret = _secrets_held_by_edits([pk for pk in votes if current[pk].visibility != PUBLIC])
     faces = {}
     for pk, face in current.items():
         if pk not in votes:
             faces[pk] = face._replace(in_canon=False)
             continue
-        public = True in votes[pk]
-        tally = votes[pk][public]
+        tally = votes[pk][True in votes[pk]]
+        public = True in votes[pk] and pk not in kept_secret
         likeliest = min(tally, key=lambda kind: (kind == DEFAULT_TYPE, -tally[kind], kind))
         faces[pk] = Face(face.name, likeliest, PUBLIC if public else GM, stub=True)
     return faces
+
+
+def _secrets_held_by_edits(pks: Collection[int]) -> set[int]:
+    """Those that lost a secret note, and whose name only an edit's fact or merge would show to players."""
+    if not pks:
+        return set()
+    where = Where("kind = 'name'", f"visibility <> '{PUBLIC}'").among("entity_id", pks)
+    held = set()
+    for (pk,) in sql.select("SELECT DISTINCT entity_id FROM attribute", where):
+        facts = Fact.objects.filter(Q(subject=pk) | Q(object=pk), removed_in=None, visibility=PUBLIC)
+        named_by_files = facts.exclude(source__kind=Source.Kind.EDIT).exists()
+        if not named_by_files or Override.objects.filter(merged_into=pk, active=True).exists():
+            held.add(pk)
+    return held
 
 
 def _likely_type(relation: Relation, end: str, other_type: str | None) -> str:

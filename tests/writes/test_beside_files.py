@@ -239,3 +239,12 @@ def test_describing_a_stub_whose_fact_is_hidden_is_no_clash(world):
 def test_a_link_that_finds_its_note_is_no_clash(world):
     world.sync(hask("He fears [[Ada]].")).call("update_entity", entity="Hask", summary="Bold.")
     assert clashes(world.sync({"People/Ada.md": ""})) == []
+
+
+def test_a_deleted_entity_comes_back_with_its_edits(world):
+    world.call("update_entity", entity="Hask", properties={"eyes": "green"}, secret=True)
+    world.call("delete_entity", entity="Hask")
+    settle(world.sync(hask(hair="red")), "file")
+    assert eyes(world) == "green"
+    with pytest.raises(NotFound):
+        world.facts("Hask", audience="player")

@@ -1,6 +1,7 @@
 import pytest
 
 from entities.errors import Invalid, NotFound
+from tests.support.worlds import note
 
 
 def seen(world, name):
@@ -90,3 +91,18 @@ def test_secret_fields_hold_for_every_field(world):
 def test_an_argument_given_as_a_property_is_refused(world, key):
     with pytest.raises(Invalid, match=f"Pass it as the argument {key.lower()}"):
         world.call("add_entity", name="Orm", type="Person", properties={key: True})
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("add_relation", {"relation": "ENEMY_OF", "subject": "Hask", "object": "Mask"}),
+        ("merge_entities", {"entity": "Ilse", "into": "Mask"}),
+    ],
+)
+def test_deleting_a_secret_note_does_not_reveal_it_through_an_edit(world, tool, arguments):
+    world.sync({"People/Mask.md": note(secret="true")}).call(tool, **arguments)
+    world.sync({"People/Mask.md": None})
+    assert world.facts("Mask")
+    with pytest.raises(NotFound):
+        seen(world, "Mask")
