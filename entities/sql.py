@@ -11,7 +11,8 @@ from django.db import connection
 def rows(sql: str, params: Sequence[Any] = ()) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
-        return cursor.fetchall()
+        found: list[Any] = cursor.fetchall()
+        return found
 
 
 def execute(sql: str, params: Sequence[Any] = ()) -> None:

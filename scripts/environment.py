@@ -44,6 +44,6 @@ def _step(command: list[str | Path], failure: str) -> None:
 def hand_over(*arguments: str | Path) -> None:
     """Become the environment's Python, so that signals reach it directly."""
     if os.name != "nt":
-        os.execv(PYTHON, [PYTHON, *arguments])
+        os.execv(PYTHON, (PYTHON, *arguments))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.exit(subprocess.run([PYTHON, *arguments]).returncode)

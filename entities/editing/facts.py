@@ -11,7 +11,7 @@ from entities.errors import Invalid, NotFound, quoted
 from entities.fact_keys import ALL_RANKS
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.models import Attribute, Override, Retcon
-from entities.naming import fold, relation_name
+from entities.naming import field_key, fold, relation_name
 from entities.ontology import EXISTS
 from entities.queries.resolving import resolve_entity, resolve_relation
 from entities.sql import Where
@@ -105,6 +105,7 @@ def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
         return (kept or "") if text is None else editor.bound(text, argument, end=end)
 
     secret = wording.secret if wording.secret is not None else bool(old and old.visibility != PUBLIC)
+    secret = secret or field_key(name) in editor.canon.ontology.config.get("secret_fields", ())
     qualifiers = {**(old.qualifiers if old and old.relation == name else {}), **wording.qualifiers}
     return SaidFact(
         subject.id,

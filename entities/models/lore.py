@@ -13,7 +13,7 @@ from entities.audience import PUBLIC
 from entities.naming import MAX_NAME_LENGTH
 
 
-class OrdinalField(models.CharField):  # type: ignore[type-arg]
+class OrdinalField(models.CharField):
     """Text that sorts by code point in every database, so that pages come in one order everywhere."""
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str:

@@ -250,3 +250,17 @@ def test_reset_clears_the_graph(stack, world):
     with paused(stack.processes["beat"].pid):
         stack.lore.run("reset", "--yes")
         assert nodes_in_neo4j(stack) == 0
+
+
+def test_an_upload_waits_for_a_worker_and_is_done_by_it(stack, world):
+    token = stack.lore.run("token", "create", "--world", world.world_id, "--role", "editor").stdout.strip()
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "text/csv"}
+    table = b"subject,relation,object\nZerelda,MEMBER_OF,Dyers\n"
+    stack.kill("worker")
+    try:
+        status, _, text = stack.web.send("POST", "/ingest/structured?name=ties.csv", table, headers)
+        assert (status, world.guilds(stack)) == (202, ["Tanners"]), text
+    finally:
+        stack.start("worker")
+    assert stack.finished(json.loads(text)["id"])["state"] == "done"
+    assert world.guilds(stack) == ["Tanners", "Dyers"]

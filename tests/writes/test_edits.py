@@ -242,3 +242,9 @@ def test_one_who_only_proposes_cannot_accept_a_violation(world):
     proposer = Caller("bot", "test", Role.EDITOR, "w", proposes=True)
     with pytest.raises(Forbidden, match="writes are proposals"):
         call_tool(proposer, "resolve_violation", {"id": violation["id"]})
+
+
+def test_a_relation_named_as_a_secret_field_is_secret(world):
+    world.sync({"lore.yaml": "secret_fields: [spies_for]"})
+    world.call("add_relation", relation="spies for", subject="Ilse", object="Court", new_relation=True)
+    assert [len(world.facts("Court", audience=audience)) for audience in ("gm", "player")] == [1, 0]

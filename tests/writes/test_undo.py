@@ -4,7 +4,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from entities.errors import Conflict
-from seed.sync import remove_root
+from seed.sync import remove_root, sync_tree
+from seed.uploads import UploadedFile
 from tests.support.worlds import OWNER, Vault, note
 
 
@@ -51,6 +52,10 @@ CHANGES = {
     ),
     "rename": lambda w: w.sync(
         {"People/Hask.md": None, "Cast/Reeve.md": (w.folder / "People/Hask.md").read_text()}
+    ),
+    "second_root": lambda w: Vault(w.folder.parent / "more").sync({"People/Ada.md": note(faction="Guild")}),
+    "upload": lambda w: sync_tree(
+        UploadedFile("ties.csv", b"subject,relation,object\nAda,MEMBER_OF,Guild\n", "w"), "w", caller=OWNER
     ),
     "remove_root": lambda w: remove_root(w.folder, caller=OWNER),
 }
