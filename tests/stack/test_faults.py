@@ -15,7 +15,7 @@ from tests.support.deployment import CHECKOUT, Deployment
 from tests.support.processes import eventually
 from tests.support.worlds import Vault, note
 
-pytestmark = pytest.mark.stack
+pytestmark = [pytest.mark.stack, pytest.mark.faults]
 
 
 @pytest.fixture(scope="module")

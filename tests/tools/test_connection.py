@@ -48,7 +48,8 @@ def test_a_chain_past_the_limit_is_cut():
     assert line("find_connection", a="p0", b="p101")["cut"]
 
 
-def test_a_hub_is_not_read_when_the_other_side_can_reach_it(monkeypatch):
+def test_a_hub_is_not_read_when_the_other_side_can_reach_it(monkeypatch, settings):
+    settings.LORE_GRAPH_BACKEND = "sql"  # where the rows read are counted
     monkeypatch.setattr(connections, "_CROWD", 10)
     members = (fact(f"p{n}", "MEMBER_OF", "guild") for n in range(300))
     world = Sketch(

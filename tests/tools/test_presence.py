@@ -73,7 +73,8 @@ def test_queries_do_not_grow_with_the_result():
     assert small == large
 
 
-def test_a_crowd_is_read_only_as_far_as_the_page_and_pages_miss_nobody(monkeypatch):
+def test_a_crowd_is_read_only_as_far_as_the_page_and_pages_miss_nobody(monkeypatch, settings):
+    settings.LORE_GRAPH_BACKEND = "sql"  # where the rows read are counted
     monkeypatch.setattr(containment, "CROWD", 10)
     world, read, select = city(400), [], SqlGraph._select
     monkeypatch.setattr(SqlGraph, "_select", lambda *args: read.extend(found := select(*args)) or found)

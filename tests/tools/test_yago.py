@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.worlds import Vault
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.every_store]
 
 QUESTIONS = 10_000
 FAR = 10**6

@@ -21,10 +21,9 @@ def world(vault):
 
 
 @pytest.fixture
-def store(request, tmp_path):
+def store(transactional_db, tmp_path):
     """The real command, on the kind of database that this run tests."""
     if connection.vendor == "sqlite":
         return Installation(tmp_path)
-    request.getfixturevalue("transactional_db")
     url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{connection.settings_dict['NAME']}")
     return Installation(tmp_path, DATABASE_URL=url.geturl())

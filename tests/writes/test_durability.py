@@ -11,7 +11,7 @@ from bench.generator import generate
 from tests.support.processes import eventually
 from tests.support.worlds import Vault
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.every_store, pytest.mark.django_db(transaction=True)]
 
 
 def test_sixteen_writers_and_an_ingest_lose_nothing(store, tmp_path):

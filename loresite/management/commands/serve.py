@@ -56,8 +56,8 @@ class Command(LoreCommand):
                     log_config=None,
                     access_log=False,
                     proxy_headers=False,
-                    # On a busy machine a worker may take a while to load, and is not dead for that.
-                    timeout_worker_healthcheck=60,
+                    # Long enough for a busy worker; one that dies mid-check is replaced no sooner.
+                    timeout_worker_healthcheck=20,
                 )
                 if config.workers == 1:
                     config.load()
