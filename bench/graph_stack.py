@@ -15,9 +15,9 @@ from bench.generator import generate
 from bench.harness import Ratio, Store, timed
 from bench.reading import questions
 
-_ROUNDS = 3
+_ROUNDS = 2
 # A JVM is slow until it has compiled its hot paths.
-_WARM_UPS = 3
+_WARM_UPS = 2
 
 
 def run(scratch: Path, notes: int) -> Iterator[Ratio]:

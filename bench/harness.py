@@ -85,11 +85,21 @@ class Client:
         for _ in range(600):
             try:
                 self.call("nothing", {})
+                self._wait_for_jobs()
                 return
             except OSError:
                 self._connection.close()
                 time.sleep(0.1)
         raise RuntimeError("the server did not start")
+
+    def _wait_for_jobs(self) -> None:
+        """A new server first makes up the nightly check, which would slow whatever is timed beside it."""
+        while True:
+            time.sleep(1.5)
+            self._connection.request("GET", "/healthz")
+            jobs = json.load(self._connection.getresponse())["jobs"]
+            if not (jobs["queued"] or jobs["running"]):
+                return
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         message = {

@@ -27,6 +27,7 @@ class Dependents:
             return [c for c in self._limited_by_life() if c.extent != self._before.get(c.fact.id)][:_MOST]
         canon = self._canon
         facts = [fact for part in canon.graph.facts(canon.scope, *self._following()) for fact in part]
+        facts += self._between_its_ends()
         ties = ties_among(canon, facts, fetch_lifespans(canon, ends_of(facts)))
         return [claim for tie in ties for claim in tie.claims][:_MOST]
 
@@ -40,10 +41,15 @@ class Dependents:
         relation, subject, target = self._fact.relation, [self._fact.subject.pk], self._fact.object
         if target is None:
             return [Selection(subject, None, [relation], limit=_MOST)]
-        # Prose that links the two may still tell the old story, and so may their other ties.
-        between = [Selection(subject, [target.pk], limit=_MOST), Selection([target.pk], subject, limit=_MOST)]
         if relation in CONTAINMENT:
-            return [Selection(None, subject, [*CONTAINMENT, "OCCURRED_AT"], limit=_MOST), *between]
+            return [Selection(None, subject, [*CONTAINMENT, "OCCURRED_AT"], limit=_MOST)]
         if relation in ("PARENT_OF", "CAUSED"):
-            return [Selection([target.pk], None, [relation, "SIBLING_OF"], limit=_MOST), *between]
-        return between
+            return [Selection([target.pk], None, [relation, "SIBLING_OF"], limit=_MOST)]
+        return []
+
+    def _between_its_ends(self) -> list[FactRecord]:
+        """Prose that links the two may still tell the old story, and so may their other ties."""
+        ends = ends_of([self._fact])
+        # By subject alone: asked by object too, the store would go through all the members of a hub.
+        said = self._canon.facts(Selection(subjects=ends)) if len(ends) == 2 else []
+        return [fact for fact in said if ends_of([fact]) == ends]

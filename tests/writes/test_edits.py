@@ -248,3 +248,11 @@ def test_a_relation_named_as_a_secret_field_is_secret(world):
     world.sync({"lore.yaml": "secret_fields: [spies_for]"})
     world.call("add_relation", relation="spies for", subject="Ilse", object="Court", new_relation=True)
     assert [len(world.facts("Court", audience=audience)) for audience in ("gm", "player")] == [1, 0]
+
+
+def test_a_retcon_points_to_prose_that_may_still_tell_the_old_story(world):
+    marriage = world.call("true_during", relation="SPOUSE_OF", subject="Ilse", object="Hask")["facts"][0]
+    written = world.call("retcon", fact_id=marriage["id"], reason="Only friends.")
+    assert [(fact["relation"], fact["sources"]) for fact in written["affected"]] == [
+        ("MENTIONS", ["People/Ilse.md"])
+    ]
