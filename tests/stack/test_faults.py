@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -82,7 +82,9 @@ def paused(pid):
     try:
         yield
     finally:
-        os.kill(pid, signal.SIGCONT)
+        # A web worker that is paused for long is taken for dead, and replaced.
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGCONT)
 
 
 def nodes_in_neo4j(stack):
@@ -234,9 +236,13 @@ def test_logs_hold_no_password_or_lore(stack, world):
 
 def test_with_no_redis_a_command_projects_its_own_write(stack, world):
     stack.settle()
-    with paused(stack.processes["beat"].pid), paused(stack.processes["worker"].pid):
+    # Killed and not paused: a paused worker may hold the projection's lock, and the command would wait.
+    stack.kill("worker")
+    try:
         stack.lore.run("ingest", world.join("Dyers").folder, REDIS_URL_FILE="")
         assert "matches" in stack.lore.run("graph", "verify").stdout
+    finally:
+        stack.start("worker")
 
 
 # Late, so that the wiped Neo4j above has little to catch up on.
