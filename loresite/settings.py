@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "mcp_api",
     "seed",
     "consistency",
+    "templates_engine",
     "entities",
 ]
 MIDDLEWARE = [cors.MIDDLEWARE] if LORE_CORS_ORIGINS else []

@@ -16,7 +16,7 @@ from entities.errors import Invalid, NotFound, did_you_mean, quoted
 from mcp_api.arguments import AudienceArgument, IdempotencyKey, WorldId
 from mcp_api.results import EditResult
 
-GROUPS = ("identity", "time", "lineage", "causal", "consistency", "writes")
+GROUPS = ("identity", "time", "lineage", "causal", "knowledge", "consistency", "generation", "writes")
 
 Function = TypeVar("Function", bound=Callable[..., Mapping[str, Any]])
 _SUPPLIED = ("canon", "editor", "world", "caller")

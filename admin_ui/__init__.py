@@ -1,0 +1,1 @@
+"""The admin, where world-builders read, edit and mend their worlds."""

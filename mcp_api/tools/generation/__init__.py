@@ -1,0 +1,1 @@
+"""Cited material for the calling model to write from."""

@@ -1,0 +1,1 @@
+"""What the notes say, where they say it, and who could know it."""
