@@ -8,8 +8,9 @@ from entities.access import Caller
 from entities.canon import open_canon
 from entities.errors import Forbidden
 from entities.worlds import world_for
+from mcp_api.catalogue import tool_for
 from mcp_api.context import context_of
-from mcp_api.registry import Tool, find_tool
+from mcp_api.registry import Tool
 from mcp_api.writing import Precondition, run_edit
 
 
@@ -17,7 +18,7 @@ def call_tool(
     caller: Caller, name: str, arguments: Mapping[str, Any], precondition: Precondition | None = None
 ) -> dict[str, Any]:
     """The tool's result. A `LoreError` is a tool error, worded for an LLM to act on."""
-    tool = find_tool(name)
+    tool = tool_for(caller, name)
     if not tool.is_open_to(caller):
         whom = "a token whose writes are proposals" if caller.proposes else f"the role {caller.role}"
         raise Forbidden(f"{name} is not open to {whom}.")

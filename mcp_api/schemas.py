@@ -1,7 +1,9 @@
 """A tool's JSON Schemas, kept short because every one costs a model's context."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from pydantic import TypeAdapter
 
@@ -10,13 +12,26 @@ from mcp_api.registry import Tool
 Schema = dict[str, Any]
 
 
-@cache
+def _kept_with_tool(make: Callable[[Tool], Schema]) -> Callable[[Tool], Schema]:
+    """A cache that lets go of a tool once its template has changed."""
+    made: WeakKeyDictionary[Tool, Schema] = WeakKeyDictionary()
+
+    @wraps(make)
+    def schema(tool: Tool) -> Schema:
+        if tool not in made:
+            made[tool] = make(tool)
+        return made[tool]
+
+    return schema
+
+
+@_kept_with_tool
 def input_schema(tool: Tool) -> Schema:
     schema = tool.arguments.model_json_schema()
     return _compact(schema, schema.get("$defs", {}), nullable=False)
 
 
-@cache
+@_kept_with_tool
 def result_schema(tool: Tool) -> Schema:
     """The whole shape of the result."""
     return schema_of(tool.result_type)
@@ -27,7 +42,7 @@ def schema_of(shape: Any, *, nullable: bool = True) -> Schema:
     return _compact(schema, schema.get("$defs", {}), nullable=nullable)
 
 
-@cache
+@_kept_with_tool
 def output_schema(tool: Tool) -> Schema:
     """The result's top level, which is what `tools/list` carries."""
     properties = result_schema(tool)["properties"]

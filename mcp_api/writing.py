@@ -82,9 +82,9 @@ def _edit(
             precondition(editor.canon)
         own = tool.function(editor, **values)
     violations = revision.notes.get("violations", [])
-    more = (
-        {"more_violations": len(violations) - _MOST_VIOLATIONS} if len(violations) > _MOST_VIOLATIONS else {}
-    )
+    # The list is capped, so its length would undercount.
+    unshown = revision.notes.get("violation_count", 0) - _MOST_VIOLATIONS
+    more = {"more_violations": unshown} if unshown > 0 else {}
     return {
         "world_id": world_id,
         "revision": revision.world.revision,

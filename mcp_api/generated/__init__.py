@@ -1,0 +1,1 @@
+"""The tools that templates give rise to."""
