@@ -10,6 +10,7 @@ from entities.editing.editor import Editor, rows_about
 from entities.errors import Invalid, NotFound, quoted
 from entities.fact_keys import ALL_RANKS
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.log_entries import LOG_ENTRY
 from entities.models import Attribute, Override, Retcon
 from entities.naming import field_key, fold, relation_name
 from entities.ontology import EXISTS
@@ -178,7 +179,9 @@ def _same_answer(canon: Canon, fact: FactRecord) -> dict[int, FactRow]:
     def answer(start: str | None, end: str | None, qualifiers: Mapping[str, str]) -> tuple[object, ...]:
         window = canon.calendar.window(start or None, end or None)
         office = (qualifiers.get("title"), qualifiers.get("role")) if window.dated else None
-        return canon.show(window.start), canon.show(window.end), office
+        # Entries of one log on one date are as many answers.
+        details = dict(qualifiers) if fact.relation == LOG_ENTRY else office
+        return canon.show(window.start), canon.show(window.end), details
 
     asked = answer(fact.valid_from, fact.valid_until, fact.qualifiers)
     same = {pk: r for pk, r in tie.items() if answer(*_window(r), json.loads(r.qualifiers)) == asked}

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple, Protocol
 
+from entities.log_entries import LOG_ENTRY
+
 MAX_WALK_DEPTH = 100
 MAX_WALK_NODES = 100_000
 
@@ -57,6 +59,11 @@ class Selection(NamedTuple):
     during: tuple[int | None, int | None] | None = None
     # Only the first so many, by rank and then id.
     limit: int | None = None
+
+    @property
+    def left_out(self) -> Collection[str]:
+        """Log entries may be thousands, and come only when `relations` names them."""
+        return (*self.without, LOG_ENTRY) if self.relations is None else self.without
 
 
 class Steps(NamedTuple):

@@ -102,7 +102,7 @@ class SqlGraph:
             where.among("f.object_id", selection.objects)
         if selection.relations is not None:
             _of_relations(where, selection.relations)
-        for relation in selection.without:
+        for relation in selection.left_out:
             where.add("f.relation <> %s", relation)
         first, last = selection.during or (None, None)
         if first is not None:

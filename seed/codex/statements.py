@@ -10,6 +10,7 @@ from seed.codex.identity import identify
 from seed.codex.journeys import end_stops
 from seed.codex.keys import DATE_USES, EVENT_DATE_KEYS, Meaning, Use, meaning_of
 from seed.codex.lifespans import Dated, date_text, dates_in, lifespans
+from seed.codex.logs import LogReader, holds_logs
 from seed.codex.markup import ATTACHMENT, LINK, clean, comments_in, without_links
 from seed.codex.records import Record, is_flagged_secret, record_of
 from seed.codex.relation_keys import Link
@@ -65,8 +66,11 @@ class Statements:
             field_key(f.key) in EVENT_DATE_KEYS and f.node.value and self._shapes_type(f) for f in fields
         ):
             draft.type = "Event"
-        for key, node, visibility in fields:
-            if node.value:
+        for field in fields:
+            key, node, visibility = field
+            if holds_logs(field):
+                LogReader(draft, path, self.config, self.reading).read(field)
+            elif node.value:
                 self._field(key, node, meaning_of(key, draft.type, self.config), visibility)
         if self.dated:
             facts, spare, clashes = lifespans(self.subject, self.dated, self.config.calendar)

@@ -9,6 +9,7 @@ from entities.canon import Canon, open_canon
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.graph.sql_backend import SqlGraph
 from entities.graph.visible import visible
+from entities.log_entries import LOG_ENTRY
 from entities.sql import Where
 from entities.worlds import World, find_world
 from seed.reading import PassageDraft
@@ -44,7 +45,7 @@ def read_contents(world_id: str | None, audience: Audience) -> Contents:
             canon.calendar.config,
             canon.scope.public_only,
             canon.graph.entities(canon.scope),
-            canon.facts(Selection()),
+            [*canon.facts(Selection()), *canon.facts(Selection(relations=[LOG_ENTRY]))],
             _attributes(canon),
             _passages(canon),
         )

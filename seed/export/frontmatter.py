@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from entities.audience import GM
+from entities.log_entries import LOG_ENTRY
 from entities.naming import field_key, fold
 from entities.ontology import EXISTS, MENTIONS
 from seed.codex import Field, apply_fields
@@ -48,8 +49,9 @@ class FrontmatterWriter:
         self._add_properties()
         if not any(self._offer({key: draft.type}, []) for key in ("type", "entity_type")):
             self._exact["type"] = draft.type
+        self._add_logs([fact for fact in note.reading.facts if fact.relation == LOG_ENTRY])
         for fact in note.reading.facts:
-            if fact.relation != MENTIONS and (fact.relation, fact.subject) != (EXISTS, SELF):
+            if fact.relation not in (MENTIONS, LOG_ENTRY) and (fact.relation, fact.subject) != (EXISTS, SELF):
                 self._add_fact(fact)
 
     def text(self) -> str:
@@ -108,6 +110,12 @@ class FrontmatterWriter:
         if not any(self._offer(fields, needed) for fields in ways):
             for span in spans:
                 self._add_fact_exactly(span)
+
+    def _add_logs(self, entries: list[FactDraft]) -> None:
+        fields = spellings.log_spelling(entries, hide=self._hide)
+        if entries and not self._offer(fields, [self.claims.fact(entry) for entry in entries]):
+            for entry in entries:
+                self._add_fact_exactly(entry)
 
     def _add_names(self, kind: str, names: list[Stated]) -> None:
         # The usual keys take two spellings for one.

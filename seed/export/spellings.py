@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from entities.audience import GM
+from entities.log_entries import columns_of
 from entities.ontology import BEING_TYPES, PLACE_TYPES, Ontology
+from seed.codex.logs import LOGS_KEY
 from seed.reading import FactDraft, Ref, Stated
 
 Fields = dict[str, Any]
@@ -54,6 +56,16 @@ def property_spellings(values: Sequence[Stated], *, hide: bool) -> Iterator[Fiel
     commented = [f"%% {said.value} %%" if hide and said.visibility == GM else said.value for said in values]
     for texts in ([said.value for said in values], commented):
         yield {values[0].key: texts if values[0].listed or len(texts) > 1 else texts[0]}
+
+
+def log_spelling(entries: Sequence[FactDraft], *, hide: bool) -> Fields:
+    logs: dict[str, list[Fields]] = {}
+    # By length first, which puts plain years in order.
+    for entry in sorted(entries, key=lambda entry: (len(entry.valid_from or ""), entry.valid_from or "")):
+        secret = {"secret": True} if hide and entry.visibility == GM else {}
+        said = {"date": entry.valid_from or "", **columns_of(entry.qualifiers), **secret}
+        logs.setdefault(entry.value, []).append(said)
+    return {LOGS_KEY: logs}
 
 
 def fact_spellings(fact: FactDraft, ontology: Ontology, *, hide: bool) -> Iterator[tuple[str, Any]]:
