@@ -2,78 +2,112 @@
 
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
 import mcp_types as types
 from django.db import Error as DatabaseError
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
 
 from entities.access import Caller
-from entities.errors import LoreError, NotFound
+from entities.errors import LoreError
 from entities.store import explain_store_error, in_store_thread
+from mcp_api import completion, list_changes, prompts, resources
 from mcp_api.calling import call_tool
-from mcp_api.registry import Tool, all_tools, find_tool
-from mcp_api.schemas import input_schema, output_schema
+from mcp_api.groups import EVERY_GROUP, Groups
+from mcp_api.listing import describe_tool, listed_tools
+
+__all__ = ["INSTRUCTIONS", "Context", "build_server", "describe_tool"]
 
 logger = logging.getLogger(__name__)
 
 Context = ServerRequestContext[Any, Any]
+Result = TypeVar("Result")
 
 INSTRUCTIONS = (
     "This server holds the canon of fictional worlds. Ask it before you state a fact, and do not invent what "
-    "it does not say. describe_world shows how dates and relations are written. The verdict `unknown` means "
-    "that nothing is recorded, not that something is false. Keep whatever is marked `secret` from players, "
-    "or pass audience: player to see only what they may."
+    "it does not say. Tools take names as people write them, so lookup is seldom needed first. For a scene, "
+    "call scene_context; to speak as someone, character_knowledge; for what only prose says, search_lore; "
+    "before you narrate, check_claims. describe_world shows how dates and relations are written. The verdict "
+    "`unknown` means that nothing is recorded, not that something is false. Keep whatever is marked `secret` "
+    "from players, or pass audience: player to see only what they may."
 )
 
 
-def describe_tool(tool: Tool) -> types.Tool:
-    return types.Tool(
-        name=tool.name,
-        description=tool.description,
-        input_schema=input_schema(tool),
-        output_schema=output_schema(tool),
-        annotations=types.ToolAnnotations(read_only_hint=not tool.writes),
-    )
-
-
-def build_server(caller_of: Callable[[Context], Caller]) -> Server[Any]:
+def build_server(
+    caller_of: Callable[[Context], Caller], groups_of: Callable[[Context], Groups] = lambda _: EVERY_GROUP
+) -> Server[Any]:
     async def list_tools(context: Context, params: Any) -> types.ListToolsResult:
-        caller = caller_of(context)
         return types.ListToolsResult(
-            tools=[describe_tool(tool) for tool in all_tools() if tool.is_open_to(caller)]
+            tools=await _answer(listed_tools, caller_of(context), groups_of(context))
         )
 
     async def run_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            result = await in_store_thread(call_tool, caller_of(context), params.name, params.arguments or {})
-        except LoreError as error:
-            return _failure(str(error))
-        except DatabaseError as error:
-            logger.warning("a tool could not use the store: %s", type(error).__name__)
-            return _failure(explain_store_error(error))
+            result = await _answer(call_tool, caller_of(context), params.name, params.arguments or {})
+        except MCPError as error:
+            # A tool's error goes to the model, which can act on it; the protocol's errors do not.
+            return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)
         text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
+
+    async def listen(
+        context: Context, params: types.SubscriptionsListenRequestParams
+    ) -> types.SubscriptionsListenResult:
+        return await list_changes.listen(caller_of(context), groups_of(context), context, params)
+
+    async def list_resources(
+        context: Context, params: types.PaginatedRequestParams | None
+    ) -> types.ListResourcesResult:
+        return await _answer(resources.list_resources, caller_of(context), params and params.cursor)
+
+    async def list_resource_templates(context: Context, params: Any) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[resources.ENTITY_TEMPLATE])
+
+    async def read_resource(
+        context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        return await _answer(
+            resources.read_resource, caller_of(context), params.uri, data={"uri": params.uri}
+        )
+
+    async def list_prompts(context: Context, params: Any) -> types.ListPromptsResult:
+        return prompts.list_prompts()
+
+    async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        return await _answer(prompts.get_prompt, caller_of(context), params.name, params.arguments or {})
+
+    async def complete(context: Context, params: types.CompleteRequestParams) -> types.CompleteResult:
+        return await _answer(completion.complete, caller_of(context), params)
 
     return Server(
         "lore-engine",
         version=version("lore-engine"),
+        title="Lore Engine",
         instructions=INSTRUCTIONS,
-        get_tool_input_schema=_schema_by_name,
+        # Only for arguments that are repeated in headers, and no tool has one.
+        get_tool_input_schema=lambda _: None,
         on_list_tools=list_tools,
         on_call_tool=run_tool,
+        on_subscriptions_listen=listen,
+        on_list_resources=list_resources,
+        on_list_resource_templates=list_resource_templates,
+        on_read_resource=read_resource,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
+        on_completion=complete,
     )
 
 
-def _failure(message: str) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
-
-
-def _schema_by_name(name: str) -> Mapping[str, Any] | None:
+async def _answer(function: Callable[..., Result], *arguments: Any, data: Any = None) -> Result:
+    """Run `function` on the store, with its failures as the protocol's errors, which carry `data`."""
     try:
-        return input_schema(find_tool(name))
-    except NotFound:
-        return None
+        return await in_store_thread(function, *arguments)
+    except LoreError as error:
+        raise MCPError(types.INVALID_PARAMS, str(error), data) from None
+    except DatabaseError as error:
+        logger.warning("a request could not use the store: %s", type(error).__name__)
+        raise MCPError(types.INTERNAL_ERROR, explain_store_error(error)) from None

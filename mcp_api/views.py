@@ -7,35 +7,33 @@ import mcp_types as types
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.db import Error as DatabaseError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.types import Message
 
-from entities.access import Caller
 from entities.authentication import Unauthenticated, await_caller_of
 from entities.errors import Invalid
 from entities.rate_limits import RateLimited
 from entities.store import explain_store_error
+from mcp_api.exchange import JSON, SSE, Exchange
+from mcp_api.groups import Groups
 from mcp_api.server import Context, build_server
 
-_JSON, _SSE = "application/json", "text/event-stream"
-_CALLER = "lore.caller"
+_CALLER, _GROUPS = "lore.caller", "lore.groups"
 
 
-def _caller_in(context: Context) -> Caller:
+def _scope(context: Context) -> Any:
     assert context.request is not None
-    caller: Caller = context.request.scope[_CALLER]
-    return caller
+    return context.request.scope
 
 
-_server = build_server(_caller_in)
+server = build_server(lambda context: _scope(context)[_CALLER], lambda context: _scope(context)[_GROUPS])
 
 
 @csrf_exempt
-async def mcp_endpoint(request: HttpRequest) -> HttpResponse:
+async def mcp_endpoint(request: HttpRequest) -> HttpResponseBase:
     try:
         caller = await await_caller_of(request, via="mcp")
+        groups = Groups.named(",".join(request.GET.getlist("groups")))
         body = request.body
     except Unauthenticated as error:
         return _refusal(401, str(error), {"WWW-Authenticate": "Bearer"})
@@ -49,9 +47,13 @@ async def mcp_endpoint(request: HttpRequest) -> HttpResponse:
         return _refusal(
             413, f"A request may be {settings.LORE_MAX_REQUEST_MB} MB at most (LORE_MAX_REQUEST_MB)."
         )
-    response = await _exchange(request, caller, _with_handshake_defaults(body))
-    if response.status_code == 200 and not request.accepts(_JSON) and request.accepts(_SSE):
-        return HttpResponse(b"event: message\ndata: %s\n\n" % response.content, content_type=_SSE)
+    exchange = Exchange(server, request, _with_handshake_defaults(body), {_CALLER: caller, _GROUPS: groups})
+    # The SDK refuses a request whose body and header differ, so no stream can be collected whole.
+    if request.headers.get("mcp-method") == "subscriptions/listen":
+        return await exchange.streamed()
+    response = await exchange.whole()
+    if response.status_code == 200 and not request.accepts(JSON) and request.accepts(SSE):
+        return HttpResponse(b"event: message\ndata: %s\n\n" % response.content, content_type=SSE)
     return response
 
 
@@ -76,41 +78,3 @@ def _with_handshake_defaults(body: bytes) -> bytes:
         "clientInfo": {"name": "unnamed", "version": "0"},
     }
     return json.dumps(message).encode()
-
-
-async def _exchange(request: HttpRequest, caller: Caller, body: bytes) -> HttpResponse:
-    """Hand one request to the SDK, and collect its reply."""
-    headers = {name.lower(): value for name, value in request.headers.items()}
-    headers |= {"accept": f"{_JSON}, {_SSE}", "content-length": str(len(body))}
-    scope: dict[str, Any] = {
-        "type": "http",
-        "method": request.method,
-        "path": request.path,
-        "query_string": b"",
-        "headers": [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers.items()],
-        _CALLER: caller,
-    }
-    incoming: list[Message] = [{"type": "http.request", "body": body}]
-    response = HttpResponse()
-
-    async def receive() -> Message:
-        return incoming.pop() if incoming else {"type": "http.disconnect"}
-
-    async def send(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            response.status_code = message["status"]
-            for name, value in message["headers"]:
-                response.headers[name.decode("latin-1")] = value.decode("latin-1")
-        else:
-            response.write(message.get("body", b""))
-
-    # A manager for each request needs no lifespan and keeps no state, so any worker can answer.
-    manager = StreamableHTTPSessionManager(
-        _server,
-        json_response=True,
-        stateless=True,
-        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-    )
-    async with manager.run():
-        await manager.handle_request(scope, receive, send)
-    return response

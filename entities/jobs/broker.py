@@ -23,7 +23,7 @@ class BrokerUnavailable(LoreError):
 
 
 @contextmanager
-def _redis() -> Iterator["Redis"]:
+def connected() -> Iterator["Redis"]:
     import redis
     from redis.backoff import NoBackoff
     from redis.retry import Retry
@@ -44,11 +44,11 @@ def _redis() -> Iterator["Redis"]:
 
 def record_pulse() -> None:
     """Beat asks for this and a worker does it, so a fresh pulse proves the whole chain."""
-    with _redis() as client:
+    with connected() as client:
         client.set(_PULSE_KEY, 1, ex=4 * PULSE_SECONDS)
 
 
 def has_pulse() -> bool:
     """Raises `ImproperlyConfigured` for what only the operator can mend, and else `BrokerUnavailable`."""
-    with _redis() as client:
+    with connected() as client:
         return bool(client.exists(_PULSE_KEY))

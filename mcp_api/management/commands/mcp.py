@@ -7,6 +7,7 @@ from entities.access import STDIO_KEY, Caller, Role
 from entities.jobs.local_schedule import keeping_schedule
 from entities.management.base import LoreCommand
 from entities.startup import check_services
+from mcp_api.groups import NAMES, Groups
 from mcp_api.stdio import serve_stdio
 from seed.watching import watching
 
@@ -20,8 +21,10 @@ class Command(LoreCommand):
         )
         parser.add_argument("--world", help="the world that --watch loads into")
         parser.add_argument("--role", choices=[role.value for role in Role], default=Role.OWNER.value)
+        parser.add_argument("--groups", default="", help=f"list only these tools: {', '.join(NAMES)}")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        groups = Groups.named(options["groups"])
         check_services()
         with watching(options["watch"], options["world"]), keeping_schedule():
-            serve_stdio(Caller("local", "mcp", Role(options["role"]), key=STDIO_KEY))
+            serve_stdio(Caller("local", "mcp", Role(options["role"]), key=STDIO_KEY), groups)

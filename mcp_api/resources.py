@@ -1,0 +1,71 @@
+"""Worlds and entities as resources, which a user can attach to a chat: `lore://world` and `lore://world/id`."""
+
+import json
+from collections.abc import Iterator
+from urllib.parse import quote, unquote
+
+import mcp_types as types
+
+from entities import sql
+from entities.access import Caller
+from entities.canon import open_canon
+from entities.errors import NotFound, quoted
+from entities.queries.listing import list_entities
+from entities.worlds import worlds_of
+from mcp_api.calling import call_tool
+from mcp_api.context import context_of
+from mcp_api.paging import Page
+
+_SCHEME = "lore://"
+_JSON = "application/json"
+_PAGE_SIZE = 1000
+_MOST_FACTS = 100
+
+ENTITY_TEMPLATE = types.ResourceTemplate(
+    uri_template=_SCHEME + "{world}/{id}",
+    name="entity",
+    title="An entity",
+    description="A person, place or thing, with its cited facts and what the notes say of it.",
+    mime_type=_JSON,
+)
+
+
+def list_resources(caller: Caller, cursor: str | None) -> types.ListResourcesResult:
+    page = Page.of(_PAGE_SIZE, cursor)
+    with sql.snapshot():
+        found, next_cursor = page.take(_everything(caller, page.stop))
+    resources = [
+        types.Resource(uri=_address(*parts), name=name, description=description, mime_type=_JSON)
+        for parts, name, description in found
+    ]
+    return types.ListResourcesResult(resources=resources, next_cursor=next_cursor)
+
+
+def read_resource(caller: Caller, uri: str) -> types.ReadResourceResult:
+    world_id, _, entity = (unquote(part) for part in uri.removeprefix(_SCHEME).partition("/"))
+    if not (uri.startswith(_SCHEME) and world_id):
+        raise NotFound(f"There is no resource {quoted(uri)}. Write {_SCHEME}world or {_SCHEME}world/id.")
+    if entity:
+        asked = {"world_id": world_id, "entity": entity}
+        found = call_tool(caller, "entity_context", {**asked, "limit": _MOST_FACTS})
+        found["passages"] = call_tool(caller, "lore_about", asked)["passages"]
+    else:
+        found = call_tool(caller, "describe_world", {"world_id": world_id})
+    text = json.dumps(found, ensure_ascii=False)
+    return types.ReadResourceResult(
+        contents=[types.TextResourceContents(uri=uri, mime_type=_JSON, text=text)]
+    )
+
+
+def _everything(caller: Caller, expected: int) -> Iterator[tuple[tuple[str, ...], str, str]]:
+    """The parts of each address, with a name and a description. The user's own worlds come first."""
+    worlds = sorted(worlds_of(caller), key=lambda world: world.is_demo)
+    yield from (((world.id,), world.name, "A world's calendar, types and relations") for world in worlds)
+    audience = caller.audience(context_of(caller).audience)
+    for world in worlds:
+        for entity, _ in list_entities(open_canon(world, audience), expected=expected):
+            yield (world.id, entity.id), entity.name, f"{entity.type} in {world.name}"
+
+
+def _address(*parts: str) -> str:
+    return _SCHEME + "/".join(quote(part, safe="") for part in parts)
