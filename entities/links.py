@@ -22,6 +22,11 @@ def labels_of(text: str, shown: Container[str]) -> str:
     return _SPACED_LINK.sub(lambda match: match[1] + (match[3] or "") if match[2] in shown else "", text)
 
 
+def keep_links_to(text: str, shown: Container[str]) -> str:
+    """As `labels_of`, but the links that are shown stay links."""
+    return _SPACED_LINK.sub(lambda match: match[0] if match[2] in shown else "", text)
+
+
 def replace_links(text: str, replacement: Callable[[str, str], str]) -> str:
     """Put `replacement(target, label)` in the place of each link. The label may be empty."""
     return LINK.sub(lambda match: replacement(match[1], match[2] or ""), text) if "[[" in text else text

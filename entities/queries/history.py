@@ -1,7 +1,8 @@
 """The change log: who changed what, when, and by which way. Not for players."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -30,6 +31,20 @@ class Difference:
     reason: str = ""
 
 
+class Phrasing(NamedTuple):
+    """How rows are put in words. A row whose words are empty is left out."""
+
+    # Takes the subject, relation, object, start and end.
+    fact: Callable[[str, str, str, str, str], str] = fact_in_words
+    # Takes the entity's name, and the attribute's kind, key and text.
+    attribute: Callable[[str, str, str, str], str] = lambda name, kind, key, text: (
+        f"{name} {key or kind}: {text}"
+    )
+
+
+_EXACT = Phrasing()
+
+
 def changes_of(world_pk: int, entity: EntityRecord | None = None, since: int = 0) -> QuerySet[LoreEvent]:
     """The revisions after `since`, newest first."""
     events = LoreEvent.objects.filter(world=world_pk, revision__gt=since).order_by("-revision")
@@ -43,7 +58,9 @@ def changes_of(world_pk: int, entity: EntityRecord | None = None, since: int = 0
     return events.filter(revision__in=numbers)
 
 
-def differences(events: Collection[LoreEvent], entity: EntityRecord | None = None) -> dict[int, Difference]:
+def differences(
+    events: Collection[LoreEvent], entity: EntityRecord | None = None, phrasing: Phrasing = _EXACT
+) -> dict[int, Difference]:
     """By revision. With `entity`, only what concerns it."""
     found = {event.revision: Difference() for event in events}
     if not events:
@@ -57,8 +74,8 @@ def differences(events: Collection[LoreEvent], entity: EntityRecord | None = Non
     numbers = {event.revision for event in small}
     if not (pks and numbers):
         return found
-    for added, removed, words in _changed_rows(pks, numbers, as_object=entity is not None):
-        if added == removed:
+    for added, removed, words in _changed_rows(pks, numbers, phrasing, as_object=entity is not None):
+        if added == removed or not words:
             continue
         if added in numbers and len(found[added].after) < _SHOWN:
             found[added].after.append(words)
@@ -68,7 +85,7 @@ def differences(events: Collection[LoreEvent], entity: EntityRecord | None = Non
 
 
 def _changed_rows(
-    pks: set[int], numbers: set[int], *, as_object: bool
+    pks: set[int], numbers: set[int], phrasing: Phrasing, *, as_object: bool
 ) -> Iterator[tuple[int, int | None, str]]:
     """When each row about these entities entered and left canon, and its words, if these revisions did it."""
 
@@ -79,7 +96,7 @@ def _changed_rows(
     ends = ("f.subject_id", "f.object_id") if as_object else ("f.subject_id",)
     facts = in_revisions("f", Where().add(*sql.any_of(Where().among(end, pks) for end in ends)))
     for added, removed, *parts in sql.select(_FACTS, facts, "ORDER BY f.rank, f.key"):
-        yield added, removed, fact_in_words(*parts)
+        yield added, removed, phrasing.fact(*parts)
     attributes = in_revisions("a", Where().among("a.entity_id", pks))
     for added, removed, name, kind, key, value in sql.select(_ATTRIBUTES, attributes, "ORDER BY a.id"):
-        yield added, removed, f"{name} {key or kind}: {text_in_words(value)}"
+        yield added, removed, phrasing.attribute(name, kind, key, text_in_words(value))

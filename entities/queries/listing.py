@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from entities import sql
+from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.graph.visible import entity_columns, entity_record, visible
@@ -24,6 +25,8 @@ def list_entities(
     at: Date | None = None,
     name_part: str | None = None,
     after: tuple[str, str] | None = None,
+    secret: bool | None = None,
+    stub: bool | None = None,
 ) -> Iterator[tuple[EntityRecord, Verdict | None]]:
     """The entities that fit, each with whether it existed `at` that time. Those that did not are left out.
 
@@ -32,6 +35,10 @@ def list_entities(
     where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
     if type:
         where.add("e.type = %s", type)
+    if secret is not None:
+        where.add(f"e.visibility {'<>' if secret else '='} %s", PUBLIC)
+    if stub is not None:
+        where.add("e.stub = %s", stub)
     if tag:
         # As in Obsidian, a tag matches those nested under it.
         wanted = fold(tag).lstrip("#")

@@ -11,7 +11,7 @@ from entities.graph.protocol import EntityRecord
 from entities.graph.visible import visible
 from entities.links import labels_of, link_targets
 from entities.models import Attribute
-from entities.naming import fold
+from entities.naming import field_key, fold
 from entities.sql import Where
 
 Kind = Attribute.Kind
@@ -24,6 +24,11 @@ class Profile:
     tags: list[str] = field(default_factory=list)
     properties: dict[str, str | list[str]] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
+    # The kind, folded key and text of each part that no source states openly.
+    secrets: set[tuple[str, str, str]] = field(default_factory=set)
+
+    def is_secret(self, kind: str, text: str, key: str = "") -> bool:
+        return (kind, field_key(key), text) in self.secrets
 
 
 def readable(canon: Canon, texts: Sequence[str]) -> list[str]:
@@ -35,8 +40,13 @@ def readable(canon: Canon, texts: Sequence[str]) -> list[str]:
     return [labels_of(text, shown) for text in texts]
 
 
-def profiles_of(canon: Canon, entities: Collection[EntityRecord]) -> dict[int, Profile]:
-    """Profiles by entity pk. Where sources give one property differently, the highest priority stands."""
+def profiles_of(
+    canon: Canon, entities: Collection[EntityRecord], *, keep_links: bool = False
+) -> dict[int, Profile]:
+    """Profiles by entity pk. Where sources give one property differently, the highest priority stands.
+
+    With `keep_links` the texts are as stored, and the caller must cut a player's links to secrets.
+    """
     where = visible(canon.scope, "a", Where().among("a.entity_id", [entity.pk for entity in entities]))
     found = sql.select(
         """SELECT a.entity_id, a.priority, (SELECT path FROM source WHERE id = a.source_id), a.line, a.id,
@@ -47,6 +57,7 @@ def profiles_of(canon: Canon, entities: Collection[EntityRecord]) -> dict[int, P
     profiles = {entity.pk: Profile() for entity in entities}
     names = {entity.pk: {fold(entity.name)} for entity in entities}
     fields: defaultdict[tuple[int, str], list[tuple[str, str, bool, str]]] = defaultdict(list)
+    public = {(row[0], row[5], row[7], row[10]) for row in found if row[9] == PUBLIC}
     for row, text in zip(found, readable(canon, [row[10] for row in found]), strict=True):
         pk, _, path, _, _, kind, key, folded_key, listed = row[:9]
         profile = profiles[pk]
@@ -54,6 +65,10 @@ def profiles_of(canon: Canon, entities: Collection[EntityRecord]) -> dict[int, P
             profile.sources.append(path)
         if not (text := text.strip()):
             continue
+        if keep_links:
+            text = row[10].strip()
+        if (pk, kind, folded_key, row[10]) not in public:
+            profile.secrets.add((Kind.ALIAS if kind == Kind.NAME else kind, folded_key, text))
         if kind in (Kind.NAME, Kind.ALIAS) and fold(text) not in names[pk]:
             names[pk].add(fold(text))
             profile.aliases.append(text)
