@@ -1,1 +1,28 @@
-"""The admin, where world-builders read, edit and mend their worlds."""
+"""The admin, where world-builders read, edit and mend their worlds.
+
+Each part is a sub-package whose `admin.py` registers its pages. That module is imported with the URLs and
+never at startup, so commands do not pay for it. A part's files go in `templates/admin_ui/PART/` and
+`static/admin_ui/PART/`.
+
+    @page("ships/<path:ship>/", "ship", role=Role.PLAYER)          # /admin/ships/…/, named admin:ship
+    @page("ships/", "ships", role=Role.READER, menu=Menu("Ships", "sailing", Group.WORLD))
+    def ships(request: AdminRequest) -> HttpResponse:
+        found = request.visit.call("list_entities", type="Ship")
+        return render_page(request, "admin_ui/fleet/ships.html", "Ships", found=found)
+
+    @model_admin(Clash, role=Role.EDITOR, menu=Menu("Clashes", "merge", Group.MEND))
+    class ClashAdmin(WorldModelAdmin): ...
+
+- `registry`: `page`, `model_admin`, `Menu`, `Group`. `role` is the narrowest role let in.
+- `visit`: `request.visit` (`visit` in templates) has `world`, `role`, `caller`, `canon`, `as_player`,
+  `may(role)`, `call(tool, ...)` and `url(name, ...)`. "View as player" narrows the role, caller and canon.
+- `site`: `render_page`. A `LoreError` that leaves a view becomes a friendly page, or JSON for a script.
+- `forms`: inside `with errors_on(form):` a `LoreError` becomes an error beside its field.
+- `paging`: `page_of(request, items)`.
+- Templates extend `admin_ui/page.html`, filling `body`, `actions` and `extrahead`. The tags of
+  `templatetags/components.py` need no loading: `link`, `card`, `table`, `empty_state`, `fields`, `field`,
+  `paging`, `icon`. `{% csrf_token %}` also ties its form to the world in which it was opened.
+- Style with the classes and colours of `static/admin_ui/admin.css`. The theme's Tailwind is precompiled, so
+  most utility classes do not exist. The Content-Security-Policy forbids inline scripts and other origins.
+- `tests/admin_ui/conftest.py` has signed-in clients and a real browser.
+"""

@@ -1,9 +1,35 @@
-import os
-from importlib import import_module
+"""The ASGI application. Programs' requests skip the admin's middleware, each of which costs a thread hop."""
 
+import os
+import re
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
 from django.core.asgi import get_asgi_application
 
+from loresite import admin_settings
+
+_FOR_PROGRAMS = re.compile(r"/(mcp|api|ingest|healthz|static)(/|$)")
+
+
+def _without_admin_middleware() -> Any:
+    # A handler reads this setting once, as it is made, and takes its list in no other way.
+    whole = settings.MIDDLEWARE
+    settings.MIDDLEWARE = [name for name in whole if name not in admin_settings.MIDDLEWARE]
+    try:
+        return get_asgi_application()
+    finally:
+        settings.MIDDLEWARE = whole
+
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "loresite.settings")
-application = get_asgi_application()
+_for_people = get_asgi_application()
+_for_programs = _without_admin_middleware()
 # Now, and not in the first request.
 import_module("loresite.urls")
+
+
+async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    handler = _for_programs if _FOR_PROGRAMS.match(scope.get("path", "")) else _for_people
+    await handler(scope, receive, send)

@@ -1,6 +1,6 @@
 """Django's settings, from the environment. docs/operating.md lists the variables."""
 
-from loresite import cors, databases, logs
+from loresite import admin_settings, cors, databases, logs
 from loresite import environment as env
 
 MEGABYTE = 1024 * 1024
@@ -41,8 +41,14 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("LORE_ALLOWED_HOS
 DATA_UPLOAD_MAX_MEMORY_SIZE = LORE_MAX_REQUEST_MB * MEGABYTE
 
 INSTALLED_APPS = [
+    # First, as its templates replace some of the theme's, and those replace Django's.
+    "admin_ui",
+    "admin_ui.apps.ThemeConfig",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
     "loresite",
     "mcp_api",
     "seed",
@@ -50,7 +56,11 @@ INSTALLED_APPS = [
     "templates_engine",
     "entities",
 ]
-MIDDLEWARE = [cors.MIDDLEWARE] if LORE_CORS_ORIGINS else []
+MIDDLEWARE = ([cors.MIDDLEWARE] if LORE_CORS_ORIGINS else []) + admin_settings.MIDDLEWARE
+TEMPLATES = admin_settings.TEMPLATES
+UNFOLD = admin_settings.THEME
+STATIC_URL = "/static/"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
 CORS_ALLOWED_ORIGINS = LORE_CORS_ORIGINS
 CORS_URLS_REGEX = cors.URLS
 CORS_ALLOW_HEADERS = cors.REQUEST_HEADERS

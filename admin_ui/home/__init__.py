@@ -1,0 +1,1 @@
+"""The home page, and the choices that hold on every page."""

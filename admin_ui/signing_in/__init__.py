@@ -1,0 +1,1 @@
+"""Signing in: by a one-time link, then by password."""

@@ -1,0 +1,145 @@
+"""The admin site: its URLs, and the gate before each of them."""
+
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.response import SimpleTemplateResponse
+from django.urls import URLPattern, URLResolver, include, path, re_path, resolve, reverse
+from django.views.decorators.cache import never_cache
+from django.views.generic import RedirectView
+from unfold.sites import UnfoldAdminSite
+
+from admin_ui import registry
+from admin_ui.registry import Access, View
+from admin_ui.sidebar import sidebar_for
+from admin_ui.visit import AdminRequest, Visit, begin_visit, is_navigation
+from entities.access import Role
+from entities.errors import Conflict, Forbidden, LoreError, NotFound
+
+_SIGNED_IN = Access(Role.PLAYER, needs_world=False)
+_FAILURES = {
+    400: ("That did not work", "error"),
+    403: ("This page is not open to you", "lock"),
+    404: ("Nothing here", "explore_off"),
+    409: ("Something stands in the way", "front_hand"),
+}
+NOT_FOUND = "There is no such page. It may have been renamed or removed."
+
+
+class LoreAdminSite(UnfoldAdminSite):  # type: ignore[misc]
+    def has_permission(self, request: HttpRequest) -> bool:
+        # Staff or not: what a user may open depends on their role in a world.
+        return hasattr(request, "visit")
+
+    def admin_view(self, view: View, cacheable: bool = False) -> View:
+        """A ModelAdmin's views pass through here; `get_urls` puts the gate before them."""
+        return view
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        registry.load_parts()
+        urls: list[URLPattern | URLResolver] = [
+            path(page.route, _gated(page.view, page.access), name=page.name) for page in registry.pages
+        ]
+        for model, admin_class in registry.model_admins.items():
+            if not self.is_registered(model):
+                self.register(model, admin_class)
+            own = self.get_model_admin(model).urls
+            for url in own:
+                url.callback = _gated(url.callback, admin_class.access)
+            urls.append(path(f"{model._meta.app_label}/{model._meta.model_name}/", include(own)))
+        home = RedirectView.as_view(url="../../")
+        return [
+            *urls,
+            path("logout/", _gated(self.logout, _SIGNED_IN), name="logout"),
+            path("jsi18n/", _gated(self.i18n_javascript, _SIGNED_IN), name="jsi18n"),
+            # It asks the ModelAdmin of the model that is searched.
+            path("autocomplete/", _gated(self.autocomplete_view, Access(Role.PLAYER)), name="autocomplete"),
+            # The theme links to these two.
+            path("apps/<app_label>/", _gated(home, _SIGNED_IN), name="app_list"),
+            path("search/", _gated(_unknown, _SIGNED_IN), name="search"),
+            re_path(r"^(?P<url>.*)$", _gated(_unknown, _SIGNED_IN)),
+        ]
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {**super().each_context(request), "site_url": None, "visit": getattr(request, "visit", None)}
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        return []
+
+    def get_log_entries(self, request: HttpRequest) -> list[Any]:
+        return []
+
+    def get_sidebar_list(self, request: AdminRequest) -> list[dict[str, Any]]:
+        return sidebar_for(request.visit, request.path)
+
+
+site = LoreAdminSite()
+
+
+def render_page(
+    request: HttpRequest, template: str, title: str, /, *, status: int = 200, **context: Any
+) -> HttpResponse:
+    return render(request, template, {**site.each_context(request), "title": title, **context}, status=status)
+
+
+def failure_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if not is_navigation(request):
+        return JsonResponse({"error": message}, status=status)
+    title, icon = _FAILURES[status]
+    frame = "admin_ui/page.html" if hasattr(request, "visit") else "admin_ui/outside.html"
+    return render_page(
+        request, "admin_ui/failure.html", title, status=status, message=message, symbol=icon, frame=frame
+    )
+
+
+def _gated(view: View, access: Access) -> View:
+    @never_cache
+    @wraps(view)
+    def gated(request: AdminRequest, /, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            if access.role is not None:
+                if not request.user.is_authenticated:
+                    return redirect_to_login(request.get_full_path(), reverse("admin:login"))
+                begin_visit(request)
+                if access.needs_world and request.visit.current is None:
+                    return redirect("admin:index")
+                if not access.admits(request.visit):
+                    raise Forbidden(_refusal(access, request.visit))
+            response = view(request, *args, **kwargs)
+            # Here, so that an error raised by a template is caught too.
+            return response.render() if isinstance(response, SimpleTemplateResponse) else response
+        except LoreError as error:
+            return failure_page(request, _status_of(error), str(error))
+        except Http404:
+            return failure_page(request, 404, NOT_FOUND)
+        except PermissionDenied:
+            return failure_page(request, 403, "Your role in this world does not allow that.")
+
+    gated.access = access  # type: ignore[attr-defined]
+    return gated
+
+
+def _refusal(access: Access, visit: Visit) -> str:
+    if access.superuser and not visit.user.is_superuser:
+        return "Only an administrator of this server can open it."
+    if visit.as_player:
+        return "Players cannot open it, and you are viewing this world as a player."
+    return (
+        f"It needs the role {access.role}, and yours is {visit.role}. An owner of the world can change that."
+    )
+
+
+def _status_of(error: LoreError) -> int:
+    statuses = ((NotFound, 404), (Forbidden, 403), (Conflict, 409))
+    return next((status for kind, status in statuses if isinstance(error, kind)), 400)
+
+
+def _unknown(request: HttpRequest, url: str = "") -> HttpResponseBase:
+    """Adds a missing slash, if that leads somewhere."""
+    if not request.path.endswith("/") and resolve(f"{request.path_info}/").url_name:
+        return redirect(request.get_full_path(force_append_slash=True))
+    raise Http404

@@ -1,0 +1,74 @@
+"""The pieces that pages are made of. Every template has these tags without loading them."""
+
+from typing import Any
+
+from django.core.paginator import Page
+from django.forms import BaseForm, BoundField
+from django.template import Context, Library
+from django.template.defaulttags import CsrfTokenNode
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+
+from admin_ui.visit import WORLD_FIELD
+
+register = Library()
+
+
+def _component(name: str, **context: Any) -> str:
+    return render_to_string(f"admin_ui/components/{name}.html", context)
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: Context) -> str:
+    """Django's tag, and the world too: another tab may switch worlds before the form is sent."""
+    token = CsrfTokenNode().render(context)
+    visit = getattr(context.get("request"), "visit", None) or context.get("visit")
+    if not visit or not visit.current:
+        return token
+    return format_html('{}<input type="hidden" name="{}" value="{}">', token, WORLD_FIELD, visit.world.id)
+
+
+@register.simple_tag(takes_context=True)
+def link(context: Context, name: str, /, *args: object, **query: object) -> str:
+    """`{% link "ship" ship.id tab="crew" %}`: the address of an admin page in the current world."""
+    return str(context["visit"].url(name, *args, **query))
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return format_html('<span class="material-symbols-outlined" aria-hidden="true">{}</span>', name)
+
+
+@register.simple_block_tag
+def card(content: str, title: str = "", href: str = "", more: str = "See all") -> str:
+    """`{% card "Crew" href=url %}…{% endcard %}`"""
+    return _component("card", content=content, title=title, href=href, more=more)
+
+
+@register.simple_block_tag
+def table(content: str, *headings: str) -> str:
+    """`{% table "Name" "Rank" %}<tr>…</tr>{% endtable %}`"""
+    return _component("table", content=content, headings=headings)
+
+
+@register.simple_block_tag
+def empty_state(content: str, title: str, symbol: str = "inbox") -> str:
+    """`{% empty_state "No ships yet" "sailing" %}What to do about it.{% endempty_state %}`"""
+    return _component("empty_state", content=content, title=title, symbol=symbol)
+
+
+@register.simple_tag
+def field(bound: BoundField) -> str:
+    """A field with its label, help and errors. Django's plain widgets are styled."""
+    return _component("field", field=bound)
+
+
+@register.simple_tag
+def fields(form: BaseForm) -> str:
+    """A form's own errors, and all its fields."""
+    return _component("fields", form=form)
+
+
+@register.simple_tag(takes_context=True)
+def paging(context: Context, page: Page[Any]) -> str:
+    return _component("paging", page=page, query=context["request"].GET)

@@ -1,0 +1,131 @@
+"""One request's view of things: who is signed in, in which world, with which role."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+from django.urls import reverse
+
+from entities.access import Caller, Role
+from entities.canon import Canon, open_canon
+from entities.errors import Forbidden, NotFound, quoted
+from entities.models import Member
+from entities.worlds import World, all_worlds
+from mcp_api.calling import call_tool
+
+VIA = "admin"
+WORLD_PARAMETER = "world"
+WORLD_FIELD = "_world"
+AS_PLAYER_KEY = "as_player"
+_WORLD_KEY = "world"
+
+
+@dataclass(frozen=True)
+class Visit:
+    user: User
+    # Every world that the user may open.
+    roles: dict[World, Role]
+    current: World | None
+    wants_players_view: bool = False
+
+    @property
+    def worlds(self) -> list[World]:
+        return list(self.roles)
+
+    @property
+    def world(self) -> World:
+        if self.current is None:
+            raise NotFound("There is no world here yet.")
+        return self.current
+
+    @property
+    def own_role(self) -> Role:
+        """The role that "View as player" sets aside."""
+        if self.current is None:
+            return Role.OWNER if self.user.is_superuser else Role.PLAYER
+        return self.roles[self.current]
+
+    @property
+    def may_view_as_player(self) -> bool:
+        return self.current is not None and self.own_role is not Role.PLAYER
+
+    @property
+    def as_player(self) -> bool:
+        return self.wants_players_view and self.may_view_as_player
+
+    @property
+    def role(self) -> Role:
+        return Role.PLAYER if self.as_player else self.own_role
+
+    def may(self, role: Role) -> bool:
+        return role.at_most(self.role) is role
+
+    @property
+    def caller(self) -> Caller:
+        """The user in the current world, and in no other."""
+        return self._caller(self.role, self.world.id)
+
+    @property
+    def operator(self) -> Caller:
+        """A superuser in every world, as is needed to make a new one."""
+        if not self.user.is_superuser:
+            raise Forbidden("Only an administrator of this server can do that.")
+        return self._caller(Role.OWNER, None)
+
+    def _caller(self, role: Role, world_id: str | None) -> Caller:
+        return Caller(self.user.get_username(), VIA, role, world_id, key=f"user:{self.user.pk}")
+
+    @cached_property
+    def canon(self) -> Canon:
+        """As it stood when the request began: after an edit, redirect."""
+        return open_canon(self.world, self.caller.audience())
+
+    def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        """Run a tool in the current world."""
+        return call_tool(self.caller, tool, {**arguments, "world_id": self.world.id})
+
+    def url(self, name: str, /, *args: object, **query: object) -> str:
+        """The address of the page `admin:NAME` in the current world. Empty values are left out."""
+        given = {WORLD_PARAMETER: self.current and self.current.id, **query}
+        kept = {key: str(value) for key, value in given.items() if value not in (None, "")}
+        return reverse(f"admin:{name}", args=args, query=kept)
+
+
+class AdminRequest(HttpRequest):
+    user: User
+    visit: Visit
+
+
+def begin_visit(request: AdminRequest) -> None:
+    """Set `request.visit`. The world is the form's, else the link's, else the one opened last."""
+    roles = _roles_of(request.user)
+    by_id = {world.id: world for world in roles}
+    named = request.POST.get(WORLD_FIELD) or request.GET.get(WORLD_PARAMETER) or ""
+    current = (
+        by_id.get(named)
+        or by_id.get(request.session.get(_WORLD_KEY, ""))
+        or min(roles, key=lambda world: world.is_demo, default=None)
+    )
+    request.visit = Visit(request.user, roles, current, request.session.get(AS_PLAYER_KEY, False))
+    if named and named not in by_id:
+        raise NotFound(f"You have no world called {quoted(named)}. Choose one of yours from the menu.")
+    if named and is_navigation(request) and request.session.get(_WORLD_KEY) != named:
+        request.session[_WORLD_KEY] = named
+
+
+def is_navigation(request: HttpRequest) -> bool:
+    """Whether a person asked for the page, and not a script on it."""
+    if "x-requested-with" in request.headers or request.headers.get("accept", "").startswith(
+        "application/json"
+    ):
+        return False
+    return request.headers.get("sec-fetch-mode", "navigate") == "navigate"
+
+
+def _roles_of(user: User) -> dict[World, Role]:
+    if user.is_superuser:
+        return dict.fromkeys(all_worlds(), Role.OWNER)
+    held = dict(Member.objects.filter(user=user).values_list("world_id", "role"))
+    return {world: Role(held[world.pk]) for world in all_worlds() if world.pk in held}

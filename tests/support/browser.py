@@ -1,0 +1,98 @@
+"""A real Chromium on a real `lore serve`."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+PASSWORD = "a long test password"
+ROLES = ("owner", "editor", "reader", "player")
+WIDE = {"width": 1360, "height": 900}
+PHONE = {"width": 390, "height": 844}
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+_ADD_USERS = f"""
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.contrib.auth.models import User
+from entities.models import Member, Setting
+
+password = PBKDF2PasswordHasher().encode({PASSWORD!r}, "s" * 22, iterations=1)
+User.objects.get_or_create(username="admin", defaults=dict(password=password, is_superuser=True))
+for role in {ROLES!r}:
+    user, _ = User.objects.get_or_create(username=role, defaults=dict(password=password))
+    for world in Setting.objects.all():
+        Member.objects.get_or_create(world=world, user=user, role=role)
+"""
+
+
+def add_users(installation):
+    """The superuser `admin`, and a user named after each role, who has it in every world so far."""
+    installation.run("shell", "-c", _ADD_USERS)
+
+
+@contextmanager
+def running_chromium():
+    from playwright.sync_api import sync_playwright
+
+    named = os.environ.get("LORE_TEST_CHROMIUM")
+    names = [named] if named else ["chromium", "chromium-browser", "google-chrome"]
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        (pytest.fail if named else pytest.skip)("Chromium is not on PATH; set LORE_TEST_CHROMIUM to it")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+class Browser:
+    """Opens pages, and keeps in `faults` each console error and each request that leaves the server."""
+
+    def __init__(self, chromium):
+        self.chromium = chromium
+        self.contexts = []
+        self.faults = []
+
+    def open(self, server, user=None):
+        """A Playwright page with its own cookies, signed in as `user`. It takes paths: `goto("/admin/")`."""
+        context = self.chromium.new_context(base_url=server.url, viewport=WIDE)
+        self.contexts.append(context)
+        context.route(lambda url: not url.startswith(f"{server.url}/"), self._refuse)
+        context.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+        context.on("weberror", lambda thrown: self.faults.append(str(thrown.error)))
+        page = context.new_page()
+        if user:
+            page.goto("/admin/login/")
+            page.fill("[name=username]", user)
+            page.fill("[name=password]", PASSWORD)
+            page.get_by_role("button", name="Sign in").click()
+            page.wait_for_url("/admin/")
+        return page
+
+    def forgive(self, status):
+        """Chromium logs an error page as a console error. Call this after opening one on purpose."""
+        self.faults[:] = [fault for fault in self.faults if f"status of {status}" not in fault]
+
+    def _refuse(self, route):
+        self.faults.append(f"A request left the server: {route.request.url}")
+        route.abort()
+
+
+def screenshots(page, name):
+    """Check that the page fits a phone. With LORE_TEST_SCREENSHOTS=FOLDER, save it four ways there."""
+    folder = os.environ.get("LORE_TEST_SCREENSHOTS")
+    for width, size in (("phone", PHONE), ("wide", WIDE)):
+        page.set_viewport_size(size)
+        for scheme in ("dark", "light") if folder else ():
+            page.evaluate("dark => document.documentElement.classList.toggle('dark', dark)", scheme == "dark")
+            file = Path(folder, f"{name}-{width}-{scheme}.png")
+            page.screenshot(path=file, full_page=True, animations="disabled")
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], f"{name} is too wide"
