@@ -10,10 +10,17 @@ class EntitiesConfig(AppConfig):
     name = "entities"
 
     def ready(self) -> None:
-        if settings.LORE_GRAPH_BACKEND == "neo4j":
-            from entities.writing import revision_written
+        from entities.writing import revision_written
 
+        revision_written.connect(_index)
+        if settings.LORE_GRAPH_BACKEND == "neo4j":
             revision_written.connect(_project_soon)
+
+
+def _index(revision: Any, **_: Any) -> None:
+    from entities.search.indexing import follow_revision
+
+    follow_revision(revision.ledger)
 
 
 def _project_soon(revision: Any, **_: Any) -> None:

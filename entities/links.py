@@ -1,7 +1,7 @@
 """Links inside stored text, which are written `[[entity id|label]]`."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 
 LINK = re.compile(r"\[\[([^\[\]|\n]*)(?:\|([^\[\]\n]*))?\]\]")
 _SPACED_LINK = re.compile(f"( ?){LINK.pattern}")
@@ -25,6 +25,17 @@ def labels_of(text: str, shown: Container[str]) -> str:
 def keep_links_to(text: str, shown: Container[str]) -> str:
     """As `labels_of`, but the links that are shown stay links."""
     return _SPACED_LINK.sub(lambda match: match[0] if match[2] in shown else "", text)
+
+
+def label_positions(text: str, shown: Container[str]) -> Iterator[tuple[int, str]]:
+    """Where each link that is shown starts in `labels_of(text, shown)`, with its target."""
+    dropped = 0
+    for match in _SPACED_LINK.finditer(text):
+        kept = 0
+        if match[2] in shown:
+            yield match.start() - dropped + len(match[1]), match[2]
+            kept = len(match[1]) + len(match[3] or "")
+        dropped += len(match[0]) - kept
 
 
 def replace_links(text: str, replacement: Callable[[str, str], str]) -> str:

@@ -7,6 +7,8 @@ from typing import Any
 
 from django.db import connection
 
+_ROWS_A_STATEMENT = 1000
+
 
 def rows(sql: str, params: Sequence[Any] = ()) -> list[Any]:
     with connection.cursor() as cursor:
@@ -40,6 +42,17 @@ def insert(
         with database.wrap_database_errors, cursor.cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy:
             for row in values:
                 copy.write_row(row)
+
+
+def insert_together(
+    table: str, columns: Sequence[str], values: Sequence[Sequence[Any]], ending: str = ""
+) -> None:
+    """Like `insert`, but with many rows a statement, each of which may have an `ending`."""
+    marks = f"({', '.join(['%s'] * len(columns))})"
+    for at in range(0, len(values), _ROWS_A_STATEMENT):
+        batch = values[at : at + _ROWS_A_STATEMENT]
+        statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES {', '.join([marks] * len(batch))}"
+        execute(f"{statement} {ending}", [value for row in batch for value in row])
 
 
 def refresh_statistics(*tables: str) -> None:

@@ -22,6 +22,8 @@ def _lower(value: Any) -> Any:
 
 AnyCase = BeforeValidator(_lower)
 Text = Annotated[str, AfterValidator(lambda text: _checked(text))]
+# Words to search for, among which a NUL is only a gap.
+Query = Annotated[str, AfterValidator(lambda text: _checked(text.replace("\0", " ")))]
 LongText = Annotated[str, AfterValidator(lambda text: _checked(text, 20 * MAX_TEXT_LENGTH))]
 # Limited only by the size of a request.
 Document = Annotated[str, AfterValidator(lambda text: _checked(text, None))]

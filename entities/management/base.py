@@ -9,6 +9,7 @@ from django.db import Error as DatabaseError
 
 from entities.access import Caller
 from entities.errors import LoreError
+from entities.search.upkeep import index_outdated_worlds
 from entities.store import explain_store_error
 from entities.upgrading import prepare_store
 
@@ -34,6 +35,7 @@ class LoreCommand(BaseCommand):
         try:
             if self.uses_store:
                 prepare_store()
+                index_outdated_worlds()
             return super().execute(*args, **options)
         except LoreError as error:
             raise CommandError(str(error)) from error

@@ -2,6 +2,7 @@ from entities.models.access import ActiveContext, Member, Token
 from entities.models.edits import Clash, Override, Retcon, ToolWrite
 from entities.models.jobs import Job
 from entities.models.lore import Attribute, Entity, Fact, LoreEvent, Passage, Setting, Source
+from entities.models.search import SearchEntry, SearchIndex, SearchTerm
 
 __all__ = [
     "ActiveContext",
@@ -15,6 +16,9 @@ __all__ = [
     "Override",
     "Passage",
     "Retcon",
+    "SearchEntry",
+    "SearchIndex",
+    "SearchTerm",
     "Setting",
     "Source",
     "Token",

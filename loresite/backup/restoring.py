@@ -14,6 +14,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
 
 from entities.models import LoreEvent, Setting
+from entities.search.upkeep import index_outdated_worlds
 from loresite.backup.archive import DATABASE, Manifest, damaged, read_manifest, too_new, unpack_database
 from loresite.backup.copying import replace_tables
 from loresite.backup.scratch import known_migrations, migrate, scratch_database
@@ -31,6 +32,7 @@ class Backup:
         with transaction.atomic():
             replace_tables(apps, self.database, connections[DEFAULT_DB_ALIAS])
             _restamp()
+            index_outdated_worlds()
 
 
 @contextmanager

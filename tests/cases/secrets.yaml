@@ -19,3 +19,7 @@ checks:
   - {tool: entity_context, args: {entity: Abbot, audience: player}, contains: Temple, absent: Moth}
   - {tool: lookup, args: {query: Moth, audience: player}, absent: Moth Cult}
   - {tool: entity_context, args: {entity: Moth Cul, audience: player}, error: "", absent: Moth Cult}
+  - {tool: search_lore, args: {query: honey}, contains: poisons}
+  - {tool: search_lore, args: {query: abbot bees honey, audience: player}, contains: keeps bees, absent: poisons}
+  - {tool: lore_about, args: {entity: Abbot}, contains: Sarrow}
+  - {tool: lore_about, args: {entity: Abbot, audience: player}, contains: keeps bees, absent: Sarrow}

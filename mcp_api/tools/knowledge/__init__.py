@@ -1,1 +1,3 @@
 """What the notes say, where they say it, and who could know it."""
+
+from mcp_api.tools.knowledge import passages  # noqa: F401
