@@ -23,6 +23,9 @@ from entities.models import Job
 from entities.store import explain_store_error
 from entities.upgrading import has_pending_migrations
 from entities.worlds import all_worlds
+from mcp_api.handlers.config_file import read_config
+from mcp_api.handlers.refreshing import probe
+from mcp_api.handlers.registering import all_handlers
 from seed.models import Root
 
 _LOW_DISK_MB = 500
@@ -47,6 +50,7 @@ def diagnose() -> Iterator[Finding]:
     yield _look("queue", _queue)
     if store.level == "ok":
         yield from (_look("graph", _graph), _look("jobs", _jobs), _look("worlds", _worlds))
+        yield from _handlers()
 
 
 def _look(part: str, check: Callable[[], Verdict]) -> Finding:
@@ -113,6 +117,20 @@ def _jobs() -> Verdict:
     if failed := Job.objects.filter(state=Job.State.FAILED, finished_at__gt=day_ago).count():
         return "warning", f"{unfinished} unfinished, and {failed} failed in the last day. See `lore jobs`."
     return "ok", f"{unfinished} unfinished."
+
+
+def _handlers() -> Iterator[Finding]:
+    """Warnings at worst, since all else works without them."""
+    for problem in read_config().problems:
+        yield Finding("handler", "warning", problem)
+    for status in probe(all_handlers()):
+        name = status.handler.name
+        if status.error:
+            yield Finding("handler", "warning", f"{status.error} `lore handler list` has its address.")
+        elif status.left_out:
+            yield Finding("handler", "warning", f"{name} answers. Left out {'; '.join(status.left_out)}.")
+        else:
+            yield Finding("handler", "ok", f"{name} answers.")
 
 
 def _worlds() -> Verdict:

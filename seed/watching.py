@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +33,7 @@ class Watcher:
     path: Path
     world_id: str
     config_file: Path | None = None
+    on_change: Callable[[], object] | None = None
     _last_error: str = ""
 
     def follow(self, stop: threading.Event) -> None:
@@ -84,6 +85,8 @@ class Watcher:
             problems = outcome.problems_in(outcome.read) if outcome.changed else outcome.passing_problems
             if outcome.changed:
                 _say("\n".join([headline(outcome), *(problem_lines(problems) if problems else [])]))
+                if self.on_change:
+                    self.on_change()
             elif problems:
                 error = "\n".join(problem_lines(problems))
         except DatabaseError as failure:

@@ -35,7 +35,7 @@ class Conversation:
             found += [tool.model_dump(by_alias=True, exclude_none=True) for tool in page.tools]
             if not (cursor := page.next_cursor):
                 return found
-        await self.allowance.cut_off(f"has a list of tools that goes on past {_MAX_PAGES} pages")
+        return await self.allowance.cut_off(f"has a list of tools that goes on past {_MAX_PAGES} pages")
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
         given = await self.client.call_tool(name, dict(arguments))

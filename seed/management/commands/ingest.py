@@ -47,13 +47,20 @@ class Command(LoreCommand):
                 outcome = sync(
                     path, caller=OPERATOR, world=world, config_file=config, dry_run=dry_run, progress=progress
                 )
+        world_id = outcome.world.id
         if options["json"]:
-            self.print_json(outcome.as_json())
+            self.print_json(outcome.as_json() | self.follow_up(world_id, options))
         else:
             self.stdout.write(full_report(outcome))
+            self.follow_up(world_id, options)
         if options["watch"]:
             self.stdout.flush()
-            Watcher(path, outcome.world.id, config).follow(threading.Event())
+            watcher = Watcher(path, world_id, config, on_change=lambda: self.follow_up(world_id, options))
+            watcher.follow(threading.Event())
+
+    def follow_up(self, world_id: str | None, options: dict[str, Any]) -> dict[str, Any]:
+        """A higher app's work after each sync, and what it adds to the JSON. No world: it is only queued."""
+        return {}
 
     def _queue(self, options: dict[str, Any]) -> None:
         job = submit_ingest(
@@ -69,6 +76,7 @@ class Command(LoreCommand):
             runner = "a worker" if settings.REDIS_URL else "`lore serve` or `lore mcp`"
             self.stderr.write(f"Queued for {runner}. `lore jobs` shows how it goes.")
             self.print_json(describe_job(job)) if options["json"] else self.stdout.write(job.public_id)
+            self.follow_up(None, options)
             return
         self.stderr.write(f"Waiting for job {job.public_id}. If you stop waiting, it stays queued.")
         with progress_bar() as progress:
@@ -76,7 +84,11 @@ class Command(LoreCommand):
         if job.state == Job.State.FAILED:
             raise CommandError(inert(job.error))
         report = job.result.pop("report")
-        self.print_json(job.result) if options["json"] else self.stdout.write(report)
+        if options["json"]:
+            self.print_json(job.result | self.follow_up(job.result["world_id"], options))
+        else:
+            self.stdout.write(report)
+            self.follow_up(job.result["world_id"], options)
 
 
 def _progress_of(job: Job) -> tuple[str, int, int]:
