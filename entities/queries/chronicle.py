@@ -53,7 +53,9 @@ class Chronicle(NamedTuple):
     cut: bool
 
 
-def chronicle(canon: Canon, entity: EntityRecord | None, span: Window) -> Chronicle:
+def chronicle(canon: Canon, entity: EntityRecord | None, span: Window, most: int | None = None) -> Chronicle:
+    """With `most`, only so many of the facts that point at the entity are read, the most telling first."""
+    is_full = False
     if entity is None:
         searches = [events_in(canon, span)]
         moments = list(_of_world(canon, span))
@@ -61,12 +63,18 @@ def chronicle(canon: Canon, entity: EntityRecord | None, span: Window) -> Chroni
         searches = [events_in(canon, span, participant=entity)]
         if may_be_place(entity):
             searches.append(events_in(canon, span, place=entity))
-        moments = list(_of_entity(canon, entity))
+        outgoing, incoming = canon.graph.facts(
+            canon.scope,
+            Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]),
+            Selection(objects=[entity.pk], without=[MENTIONS], limit=most),
+        )
+        is_full = len(incoming) == most
+        moments = list(_of_entity(canon, entity, [*outgoing, *incoming]))
     moments = [m._replace(verdict=verdict) for m in moments if (verdict := _in(m, span)) is not Verdict.NO]
     events = {(h.event.pk, h.when): h for search in searches for h in search.found}
     moments += filter(None, map(_event, events.values()))
     moments.sort(key=_order)
-    return Chronicle(moments, sum(s.undated for s in searches), any(s.cut for s in searches))
+    return Chronicle(moments, sum(s.undated for s in searches), is_full or any(s.cut for s in searches))
 
 
 def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
@@ -81,15 +89,8 @@ def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
     yield from _of_claims(claim for tie in ties_among(canon, others, lifespans) for claim in tie.claims)
 
 
-def _of_entity(canon: Canon, entity: EntityRecord) -> Iterator[Moment]:
-    outgoing, incoming = canon.graph.facts(
-        canon.scope,
-        Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]),
-        Selection(objects=[entity.pk], without=[MENTIONS]),
-    )
-    facts = [
-        f for f in (*outgoing, *incoming) if f.dated or f.relation == "SPOUSE_OF" or _brings_in(f, entity)
-    ]
+def _of_entity(canon: Canon, entity: EntityRecord, around: list[FactRecord]) -> Iterator[Moment]:
+    facts = [f for f in around if f.dated or f.relation == "SPOUSE_OF" or _brings_in(f, entity)]
     lifespans = fetch_lifespans(canon, {entity.pk, *ends_of(facts)})
     yield from _of_life(entity, lifespans.of(entity))
     claims = [claim for tie in ties_among(canon, facts, lifespans) for claim in tie.claims]

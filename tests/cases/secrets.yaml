@@ -23,3 +23,4 @@ checks:
   - {tool: search_lore, args: {query: abbot bees honey, audience: player}, contains: keeps bees, absent: poisons}
   - {tool: lore_about, args: {entity: Abbot}, contains: Sarrow}
   - {tool: lore_about, args: {entity: Abbot, audience: player}, contains: keeps bees, absent: Sarrow}
+  - {tool: suggest_hooks, args: {entity: Abbot, audience: player}, absent: Moth}

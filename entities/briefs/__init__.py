@@ -1,0 +1,1 @@
+"""Cited lines for a storyteller: a scene, an arc, loose threads."""

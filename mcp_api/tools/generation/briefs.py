@@ -1,0 +1,74 @@
+"""Briefs for a scene, an arc and loose threads."""
+
+from typing import Annotated, NotRequired, cast
+
+from pydantic import Field
+
+from entities.briefs.arcs import arc
+from entities.briefs.budget import fit
+from entities.briefs.hooks import Hooks
+from entities.briefs.lines import Brief
+from entities.briefs.scenes import Scene
+from entities.canon import Canon
+from entities.queries.resolving import resolve_entity
+from entities.queries.spans import read_span
+from mcp_api.arguments import Name, Text, When
+from mcp_api.registry import tool
+from mcp_api.results import WorldResult
+
+MaxTokens = Annotated[int, Field(ge=100, le=100_000)]
+
+
+class BriefResult(WorldResult):
+    # Lines by section. Each ends with its citations: [source:line #fact id].
+    brief: dict[str, list[str]]
+    note: NotRequired[str]
+    left_out: str | None
+
+
+class DatedBriefResult(BriefResult):
+    at_time: str | None
+
+
+@tool
+def scene_context(
+    canon: Canon,
+    location: Name,
+    at_time: When = "current",
+    characters: Annotated[list[Text], Field(max_length=50)] | None = None,
+    max_tokens: MaxTokens = 2000,
+) -> DatedBriefResult:
+    """Call first to run a scene: who is there, who rules, tensions, recent events, and which characters are
+    dead, unborn or elsewhere."""
+    place, at = resolve_entity(canon, location, "location"), canon.date(at_time)
+    named = [resolve_entity(canon, name, "characters") for name in characters or ()]
+    brief = Scene(canon, place, at, named).brief()
+    return cast(DatedBriefResult, _reply(canon, brief, max_tokens, at_time=canon.show(at)))
+
+
+@tool
+def narrate_arc(
+    canon: Canon,
+    entity: Name,
+    start: When | None = None,
+    end: When | None = None,
+    max_tokens: MaxTokens = 2000,
+) -> BriefResult:
+    """To tell or recap the story of a person, place, faction or event: its main beats in order, with their
+    causes."""
+    return _reply(canon, arc(canon, resolve_entity(canon, entity), read_span(canon, start, end)), max_tokens)
+
+
+@tool
+def suggest_hooks(
+    canon: Canon, entity: Name | None = None, at_time: When = "current", max_tokens: MaxTokens = 2000
+) -> DatedBriefResult:
+    """For adventure ideas: open feuds, empty seats, lost items, secrets, names with no note. Around an
+    entity, or world-wide."""
+    found, at = resolve_entity(canon, entity) if entity else None, canon.date(at_time)
+    brief = Hooks(canon, found, at).brief()
+    return cast(DatedBriefResult, _reply(canon, brief, max_tokens, at_time=canon.show(at)))
+
+
+def _reply(canon: Canon, brief: Brief, max_tokens: int, **head: str | None) -> BriefResult:
+    return cast(BriefResult, fit(brief, {"world_id": canon.world.id, **head}, max_tokens))

@@ -1,0 +1,78 @@
+"""What a character could know."""
+
+from typing import NotRequired
+
+from entities.briefs.wording import age_in_words, life_verbs, period
+from entities.canon import Canon
+from entities.queries.knowing import Knowledge, Known
+from entities.queries.resolving import resolve_entity
+from entities.queries.sampling import CUT_SHORT
+from mcp_api.arguments import Cursor, Limit, Name, When
+from mcp_api.paging import Page
+from mcp_api.registry import tool
+from mcp_api.results import FactOut, PagedResult, fact_out
+from timeline import Date, Verdict
+
+
+class KnownOut(FactOut):
+    how: str
+    via: NotRequired[str]
+    # When an event in it took place, and when a party to it died.
+    dates: NotRequired[dict[str, str]]
+
+
+class KnowledgeResult(PagedResult):
+    at_time: str | None
+    knows: list[KnownOut]
+    note: str
+
+
+@tool
+def character_knowledge(
+    canon: Canon, character: Name, at_time: When = "current", limit: Limit = 25, cursor: Cursor = None
+) -> KnowledgeResult:
+    """To speak as a character: what they could know then and how (own, witnessed, told, kin, faction), with
+    nothing of their future."""
+    who, at = resolve_entity(canon, character, "character"), canon.date(at_time)
+    page, knowledge = Page.of(limit, cursor), Knowledge(canon, who, at)
+    shown, next_cursor = page.take(knowledge.known)
+    return {
+        "world_id": canon.world.id,
+        "at_time": canon.show(at),
+        "knows": [_known_out(canon, known) for known in shown],
+        "next_cursor": next_cursor,
+        "note": _note(canon, who.name, knowledge, at),
+    }
+
+
+def _note(canon: Canon, name: str, knowledge: Knowledge, at: Date) -> str:
+    if knowledge.horizon is None:
+        return f"{name} is not yet born, and knows nothing."
+    if knowledge.exists is Verdict.NO:
+        notes = [f"{name} died {canon.show(knowledge.horizon)}. This is what they knew by then."]
+    elif age := age_in_words(canon, knowledge.lifespan, at):
+        notes = [f"{name} is {age}."]
+    else:
+        notes = [f"No age is known for {name}."]
+    notes.append(f"Facts known: {len(knowledge.known)}.")
+    if knowledge.undated_events:
+        notes.append("Events with no date are left out, since they may be yet to come.")
+    if knowledge.cut:
+        notes.append(CUT_SHORT)
+    return " ".join(notes)
+
+
+def _known_out(canon: Canon, known: Known) -> KnownOut:
+    out: KnownOut = {"how": known.how, **fact_out(canon, known.claim)}
+    if known.via:
+        out["via"] = known.via.name
+    if known.lives:
+        out["dates"] = {
+            entity.name: period(canon, life)
+            if entity.type == "Event"
+            else f"{life_verbs(entity)[1]} {canon.show(life.end)}"
+            for entity, life in known.lives.items()
+        }
+    if known.is_secret:
+        out["secret"] = True
+    return out
