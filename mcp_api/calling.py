@@ -10,6 +10,7 @@ from entities.errors import Forbidden
 from entities.worlds import world_for
 from mcp_api.catalogue import tool_for
 from mcp_api.context import context_of
+from mcp_api.handlers import call_external_blocking, external_tool
 from mcp_api.registry import Tool
 from mcp_api.writing import Precondition, run_edit
 
@@ -18,6 +19,8 @@ def call_tool(
     caller: Caller, name: str, arguments: Mapping[str, Any], precondition: Precondition | None = None
 ) -> dict[str, Any]:
     """The tool's result. A `LoreError` is a tool error, worded for an LLM to act on."""
+    if external := external_tool(caller, name):
+        return call_external_blocking(external, arguments)
     tool = tool_for(caller, name)
     if not tool.is_open_to(caller):
         whom = "a token whose writes are proposals" if caller.proposes else f"the role {caller.role}"

@@ -15,6 +15,7 @@ from entities.authentication import Unauthenticated
 from entities.errors import Ambiguous, Conflict, Forbidden, LoreError, NotFound, TooLarge
 from entities.rate_limits import RateLimited
 from entities.store import explain_store_error, is_outage
+from mcp_api.handlers import HandlerFailed
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ _ANSWERS: dict[type[LoreError], tuple[int, str]] = {
     TooLarge: (413, "too_large"),
     UnsupportedType: (415, "unsupported_media_type"),
     RateLimited: (429, "rate_limited"),
+    HandlerFailed: (502, "handler_failed"),
     LoreError: (400, "invalid"),
 }
 # A message about one argument starts with its name.

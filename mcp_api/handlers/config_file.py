@@ -88,7 +88,7 @@ def _handler(name: str, entry: Any) -> Handler:
             raise Invalid(f"there is no setting {quoted(str(key))}.{advice} Settings: {', '.join(_KINDS)}.")
         if type(value) not in _KINDS[key][0]:
             raise Invalid(f"{key}: give {_KINDS[key][1]}.")
-    checked = {
+    checked: dict[str, Any] = {
         "command": tuple(_word("command", word) for word in entry["command"]),
         "env": {_word("env", key): _word("env", value) for key, value in entry.get("env", {}).items()},
         "role": Role.named(entry.get("role", DEFAULT_ROLE)),

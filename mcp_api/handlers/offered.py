@@ -8,6 +8,7 @@ from typing import Any
 from entities import sql
 from entities.access import Caller
 from entities.errors import Forbidden, NotFound, did_you_mean, quoted
+from mcp_api.groups import HANDLERS
 from mcp_api.handlers.config_file import config_stamp
 from mcp_api.handlers.handler import SEPARATOR, Handler
 from mcp_api.handlers.registering import all_handlers
@@ -21,6 +22,7 @@ class ExternalTool:
     own_name: str
     # Its entry in `tools/list`.
     wire: dict[str, Any]
+    group = HANDLERS
 
     @property
     def name(self) -> str:

@@ -52,7 +52,8 @@ def _wire(handler: Handler, tool: dict[str, Any]) -> dict[str, Any]:
     name = f"{handler.name}{SEPARATOR}{_NOT_IN_NAME.sub('_', tool['name'])}"
     if not tool["name"] or len(name) > _MAX_NAME:
         raise Invalid(f"it needs a name, of up to {_MAX_NAME} characters with the prefix")
-    wire = {"name": name} | {key: _plain(tool[key], _MAX_DEPTH) for key in _KEPT if key in tool}
+    wire: dict[str, Any] = {"name": name}
+    wire |= {key: _plain(tool[key], _MAX_DEPTH) for key in _KEPT if key in tool}
     try:
         size = len(json.dumps(wire, allow_nan=False, ensure_ascii=False).encode())
     except ValueError:

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from typing_extensions import TypedDict
 
 from entities.access import Caller
+from mcp_api.handlers import ExternalTool, call_external_blocking, external_tool, external_tools_for
 from mcp_api.registry import Tool, all_tools
 from rest_api.changing import reply_from_tool
 from rest_api.operations import Reply, operation
@@ -19,7 +20,7 @@ class ToolItem(TypedDict):
     writes: bool
 
 
-def _item(tool: Tool) -> ToolItem:
+def _item(tool: Tool | ExternalTool) -> ToolItem:
     return ToolItem(name=tool.name, group=tool.group, description=tool.description, writes=tool.writes)
 
 
@@ -27,10 +28,13 @@ def _item(tool: Tool) -> ToolItem:
 def list_tools(caller: Caller, pager: Pager) -> Page[ToolItem]:
     """List the tools that you may call"""
     allowed = [tool for tool in all_tools() if tool.is_open_to(caller)]
-    return pager.page_of_all(allowed, lambda tool: tool.name, _item)
+    tools: list[Tool | ExternalTool] = [*allowed, *external_tools_for(caller)]
+    return pager.page_of_all(tools, lambda tool: tool.name, _item)
 
 
 @operation("POST", "tools/<name>")
 def run_tool(request: HttpRequest, caller: Caller, name: str, body: dict[str, Any]) -> Reply:
     """Call a tool"""
+    if external := external_tool(caller, name):
+        return Reply(call_external_blocking(external, body), 200)
     return reply_from_tool(request, caller, name, body)
