@@ -41,7 +41,10 @@ def absences(canon: Canon, mentions: list[Mention], at: Date) -> list[Flag]:
     lifespans = fetch_lifespans(canon, {entity.pk for mention in mentions for entity in mention.entities})
     flags: dict[int, Flag] = {}
     for mention in mentions:
-        problems = {entity: _absence(entity, lifespans.of(entity), at) for entity in mention.entities}
+        problems = {
+            entity: _absence(canon.ontology.base_of(entity.type), lifespans.of(entity), at)
+            for entity in mention.entities
+        }
         for entity, problem in problems.items() if all(problems.values()) else ():
             lifespan = lifespans.of(entity)
             guess = f" '{mention.text}' is taken to mean {entity.name}." if mention.is_guess else ""
@@ -51,13 +54,13 @@ def absences(canon: Canon, mentions: list[Mention], at: Date) -> list[Flag]:
     return list(flags.values())
 
 
-def _absence(entity: EntityRecord, lifespan: Lifespan, at: Date) -> str:
+def _absence(base_type: str, lifespan: Lifespan, at: Date) -> str:
     if lifespan.verdict(at) is not Verdict.NO:
         return ""
     is_early = lifespan.birth is not None and certainly_before(at, lifespan.birth)
-    if entity.type == "Event":
+    if base_type == "Event":
         return "not_yet_happened" if is_early else ""
-    if entity.type in BEING_TYPES:
+    if base_type in BEING_TYPES:
         return "unborn" if is_early else "dead"
     return "not_yet_founded" if is_early else "destroyed"
 

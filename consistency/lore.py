@@ -59,8 +59,9 @@ class Lore:
         if missing := [pk for pk in pks if pk not in self._parties]:
             where = visible(self.scope, "e").among("e.id", missing)
             query = f"SELECT e.id, e.slug, e.name, e.type, e.stub, {_CONNECTED} FROM entity e"
+            base_of = self.ontology.base_of
             new = {
-                pk: Party(pk, slug, name, intern(kind), bool(stub), bool(connected))
+                pk: Party(pk, slug, name, intern(kind), bool(stub), bool(connected), base=base_of(kind))
                 for pk, slug, name, kind, stub, connected in sql.select(query, where)
             }
             if new:

@@ -116,4 +116,4 @@ def _owner_of_given_name(canon: Canon, word: str) -> list[EntityRecord]:
     where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
     where.add("e.folded > %s AND e.folded < %s", f"{fold(word)} ", f"{fold(word)}!")
     found = list(map(entity_record, sql.select(f"SELECT {_COLUMNS} FROM entity e", where, "LIMIT 2")))
-    return found if len(found) == 1 and found[0].type in BEING_TYPES else []
+    return found if len(found) == 1 and canon.ontology.is_a(found[0].type, *BEING_TYPES) else []

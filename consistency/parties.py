@@ -33,6 +33,11 @@ class Party:
     life_facts: tuple[Said, ...] = ()
     # Pairs of a folded key and a value, for the few properties that built-in rules read.
     traits: tuple[tuple[str, str], ...] = ()
+    # The type as which it behaves, where its own extends another.
+    base: str = ""
+
+    def __post_init__(self) -> None:
+        self.base = self.base or self.type
 
     @property
     def is_typed(self) -> bool:
@@ -41,7 +46,7 @@ class Party:
 
     def may_be(self, *types: str) -> bool:
         """Nothing says what a world's own type is a kind of, so it may be any."""
-        return self.type in types or not self.is_typed or self.type not in ENTITY_TYPES
+        return self.base in types or not self.is_typed or self.base not in ENTITY_TYPES
 
     def trait(self, *keys: str) -> list[str]:
         return [value for key, value in self.traits if key in keys]

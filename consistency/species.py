@@ -49,7 +49,7 @@ class Species:
     def _look_up(self, text: str) -> Ages:
         link = LINK.fullmatch(text.strip())
         entities = entities_called(self._canon, link[1] if link else text)
-        kinds = [entity for entity in entities if entity.type in _SPECIES_TYPES]
+        kinds = [entity for entity in entities if self._canon.ontology.is_a(entity.type, *_SPECIES_TYPES)]
         written = [link[2] or "", link[1].replace("-", " "), link[1]] if link else [text]
         settings = next(filter(None, (self._configured.get(fold(name)) for name in written)), _UNKNOWN)
         if len(kinds) != 1:

@@ -4,8 +4,12 @@ from typing import Any
 
 from consistency.runs import run_nightly
 from entities.jobs import Attempt, nightly
+from entities.models import Entity
+
+# Fewer are checked in less time than a process takes to start.
+_MANY_ENTITIES = 5000
 
 
-@nightly("check")
+@nightly("check", is_large=lambda _: Entity.objects.count() >= _MANY_ENTITIES)
 def check_every_world(attempt: Attempt) -> dict[str, Any]:
     return {"worlds_checked": len(run_nightly())}

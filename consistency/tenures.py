@@ -28,7 +28,7 @@ class Tenure(NamedTuple):
 
 def limiting_ends(tie: Tie) -> list[tuple[Party, Sequence[Window]]]:
     """Each end whose lifespan limits this tie, with the times that it allows."""
-    limit = tie.relation.limit_for(tie.subject.type)
+    limit = tie.relation.limit_for(tie.subject.base)
     if limit is Limit.NONE:
         return []
     ends = (tie.subject,) if limit is Limit.SUBJECT_LIFE else tie.ends

@@ -35,13 +35,13 @@ def counted(number: int, unit: str) -> str:
 
 def beginning(party: Party) -> tuple[str, str]:
     """The verb and the noun for its start."""
-    if party.type in BEING_TYPES:
+    if party.base in BEING_TYPES:
         return "born", "birth"
-    return ("founded", "founding") if party.type in ("Faction", "Location") else ("began", "beginning")
+    return ("founded", "founding") if party.base in ("Faction", "Location") else ("began", "beginning")
 
 
 def ending(party: Party) -> tuple[str, str]:
-    return ("died", "death") if party.type in BEING_TYPES else ("ended", "end")
+    return ("died", "death") if party.base in BEING_TYPES else ("ended", "end")
 
 
 def nearest(earlier: Date, later: Date) -> tuple[Date, Date]:

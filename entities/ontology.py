@@ -1,7 +1,7 @@
 """The types and relations that a world is made of."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -16,6 +16,8 @@ ENTITY_TYPES = (*ACTOR_TYPES, *PLACE_TYPES, "Event", "Item", "MagicSystem", "Spe
 EXISTS = "EXISTS"
 MENTIONS = "MENTIONS"
 CONTAINMENT = ("LOCATED_IN", "PART_OF")
+# The key, in an ontology's `config`, of what templates add to it.
+TEMPLATES = "templates"
 
 
 class Limit(StrEnum):
@@ -76,24 +78,86 @@ BUILT_IN_RELATIONS = (
 )
 
 
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """What a template means for reading and keeping its instances. Keys are in `field_key` form."""
+
+    extends: str | None = None
+    # The name of each field, by its present and former keys.
+    fields: Mapping[str, str] = field(default_factory=dict)
+    # The type of each field's values, by its name.
+    value_types: Mapping[str, str] = field(default_factory=dict)
+    # The types that each relation may lead to.
+    relations: Mapping[str, list[str]] = field(default_factory=dict)
+    # The keys of the fields and relations that are for the GM.
+    secret: Collection[str] = ()
+    # The whole template, for higher layers. Empty once it is removed, when only the shape stays.
+    definition: str = ""
+
+
 class Ontology:
     """The built-in types and relations, with a world's own laid over them.
 
     `config` is `{"types": [name], "relations": {NAME: options}}`. The options are `inverse`, `symmetric`,
-    `transitive`, `exclusive`, `must_exist`, and `from` and `to`, which list types. Other keys of `config`
-    belong to higher layers.
+    `transitive`, `exclusive`, `must_exist`, and `from` and `to`, which list types. `templates` holds the
+    parts of a `Shape` for each type that has one. Other keys of `config` belong to higher layers.
     """
 
     def __init__(self, config: Mapping[str, Any] | None = None) -> None:
         self.config = config = config or {}
-        self.types = tuple(dict.fromkeys((*ENTITY_TYPES, *config.get("types", ()))))
+        self.shapes = {name: Shape(**parts) for name, parts in sorted(config.get(TEMPLATES, {}).items())}
+        templated = [name for name, shape in self.shapes.items() if shape.definition]
+        self.types = tuple(dict.fromkeys((*ENTITY_TYPES, *config.get("types", ()), *templated)))
         self.relations = {relation.name: relation for relation in BUILT_IN_RELATIONS}
         for written, options in config.get("relations", {}).items():
             name = relation_name(written)
             self.relations[name] = _configured(self.relation(name), options)
         self._by_key = {field_key(r.inverse): (r, True) for r in self.relations.values() if r.inverse}
         self._by_key |= {field_key(r.name): (r, False) for r in self.relations.values()}
-        self._types_by_key = {field_key(name): name for name in self.types}
+        self._types_by_key = {field_key(name): name for name in (*self.types, *self.shapes)}
+        # Those that only templates declare, and that mean nothing special on any other type.
+        self.template_relations: set[str] = set()
+        for shape in self.shapes.values():
+            for name, targets in shape.relations.items():
+                self._add_template_relation(name, tuple(targets))
+        self._lineages = {name: self._trace(name) for name in self.shapes}
+
+    def _add_template_relation(self, name: str, targets: tuple[str, ...]) -> None:
+        if name in self.template_relations:
+            earlier = self.relations[name].object_types
+            targets = tuple(dict.fromkeys((*earlier, *targets))) if earlier and targets else ()
+        elif self.find_relation(name):
+            return
+        self.template_relations.add(name)
+        self.relations[name] = Relation(name, object_types=targets)
+        self._by_key[field_key(name)] = self.relations[name], False
+
+    def _trace(self, name: str) -> tuple[str, ...]:
+        line = [name]
+        while (shape := self.shapes.get(line[-1])) and shape.extends and shape.extends not in line:
+            line.append(shape.extends)
+        return tuple(line)
+
+    def lineage(self, type_name: str) -> tuple[str, ...]:
+        """The type, then the one that it extends, and so on."""
+        return self._lineages.get(type_name) or (type_name,)
+
+    def base_of(self, type_name: str) -> str:
+        """The type as which this one behaves: Event for all that extend Event, and otherwise itself."""
+        return self.lineage(type_name)[-1]
+
+    def is_a(self, type_name: str, *types: str) -> bool:
+        return any(name in types for name in self.lineage(type_name))
+
+    def with_subtypes(self, types: Iterable[str]) -> list[str]:
+        """These types, and all that extend one of them."""
+        given = list(types)
+        return [*given, *(name for name in self.shapes if name not in given and self.is_a(name, *given))]
+
+    def secret_keys(self, type_name: str) -> set[str]:
+        """The keys of the fields and relations that templates keep secret on this type."""
+        shapes = (self.shapes[name] for name in self.lineage(type_name) if name in self.shapes)
+        return {key for shape in shapes for key in shape.secret}
 
     def relation(self, name: str) -> Relation:
         """The relation with this exact name. One that nobody declared has no special traits."""
@@ -117,3 +181,7 @@ def _configured(relation: Relation, options: Mapping[str, Any]) -> Relation:
         if key in options:
             changes[attribute] = tuple(options[key])
     return replace(relation, **changes)
+
+
+# That of a world which adds nothing.
+BUILT_IN_ONTOLOGY = Ontology()

@@ -10,6 +10,8 @@ LORE_HTTP_PORT = env.number("LORE_HTTP_PORT", 8765)
 # `lore serve` sets this. Under any other server it is unknown, and so not taken for loopback.
 LORE_BOUND_HOST = env.text("LORE_BOUND_HOST")
 LORE_ANONYMOUS_ROLE = env.choice("LORE_ANONYMOUS_ROLE", ("owner", "editor", "reader", "player", "none"), "")
+LORE_ADMIN_HTTPS = env.choice("LORE_ADMIN_HTTPS", ("required", "optional"), "required")
+LORE_TEMPLATES_DIR = env.text("LORE_TEMPLATES_DIR") or "templates"
 LORE_MAX_NOTE_MB = env.number("LORE_MAX_NOTE_MB", 10)
 LORE_MAX_FILE_MB = env.number("LORE_MAX_FILE_MB", 200)
 LORE_MAX_UNPACKED_MB = env.number("LORE_MAX_UNPACKED_MB", 1024)
@@ -61,6 +63,13 @@ TEMPLATES = admin_settings.TEMPLATES
 UNFOLD = admin_settings.THEME
 STATIC_URL = "/static/"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
+AUTH_PASSWORD_VALIDATORS = admin_settings.PASSWORD_VALIDATORS
+# Cookies are shared by all ports of a host, so Django's own name would clash with other local sites.
+SESSION_COOKIE_NAME = "lore_session"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+SECURE_HSTS_SECONDS = 30 * 24 * 3600
+SILENCED_SYSTEM_CHECKS = admin_settings.SILENCED_CHECKS
 CORS_ALLOWED_ORIGINS = LORE_CORS_ORIGINS
 CORS_URLS_REGEX = cors.URLS
 CORS_ALLOW_HEADERS = cors.REQUEST_HEADERS

@@ -105,6 +105,7 @@ class Reading:
     exact: bool = False
     # Settings as under `calendar` in lore.yaml, from a file that holds a calendar.
     calendar: dict[str, Any] | None = None
+    is_template: bool = False
 
 
 class Unreadable(Exception):

@@ -1,13 +1,15 @@
 """A vault's settings, and what they say about a path."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from entities.audience import GM, PUBLIC, Visibility
 from entities.naming import fold
-from entities.ontology import Ontology
+from entities.ontology import TEMPLATES, Ontology
+from templates_engine.reading.recognising import SUFFIXES
 from timeline import Calendar
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -47,7 +49,15 @@ class VaultConfig:
     def is_ignored(self, path: str) -> bool:
         """Whether to skip this file. End a folder's path with `/`."""
         folder, _, name = path.rpartition("/")
-        return name.startswith(".") or _is_skipped_folder(folder) or _matches(self.ignore, path)
+        if name and in_template_folder(path) and not name.lower().endswith(SUFFIXES):
+            return True
+        return name.startswith(".") or _is_hidden_folder(folder) or _matches(self.ignore, path)
+
+    def with_templates(self, templates: Mapping[str, Any]) -> "VaultConfig":
+        """The same, for a world whose ontology has this under `templates`."""
+        if templates == self.ontology.config.get(TEMPLATES, {}):
+            return self
+        return replace(self, ontology=Ontology({**self.ontology_config, TEMPLATES: templates}))
 
     def is_secret(self, path: str) -> bool:
         """Whether this file is for the GM, before it has had its own say."""
@@ -70,11 +80,18 @@ def _is_secret_folder(folder: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _is_skipped_folder(folder: str) -> bool:
-    return any(
-        name.startswith(".") or name == "__MACOSX" or not _TEMPLATE_WORDS.isdisjoint(_words(name))
-        for name in folder.split("/")
-    )
+def _is_hidden_folder(folder: str) -> bool:
+    return any(name.startswith(".") or name == "__MACOSX" for name in folder.split("/"))
+
+
+def in_template_folder(path: str) -> bool:
+    """There, only type templates are read: notes are Obsidian's own templates, and no lore."""
+    return _is_template_folder(path.rpartition("/")[0])
+
+
+@lru_cache(maxsize=4096)
+def _is_template_folder(folder: str) -> bool:
+    return not _TEMPLATE_WORDS.isdisjoint(_words(folder))
 
 
 def _matches(globs: tuple[str, ...], path: str) -> bool:

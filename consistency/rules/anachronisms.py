@@ -160,7 +160,7 @@ def _missed(
 def effect_before_cause(lore: Lore, tie: Tie) -> Iterator[Finding]:
     cause, effect = tie.subject, tie.object
     # What a cause did to a town or a person has no date: theirs is not its.
-    if not (effect and effect.type == "Event" and effect.lifespan.limits and cause.lifespan.limits):
+    if not (effect and effect.base == "Event" and effect.lifespan.limits and cause.lifespan.limits):
         return
     last = effect.lifespan.limits[-1]
     caused, began = last.start or last.end, cause.lifespan.birth

@@ -91,7 +91,7 @@ def two_holders(lore: Lore, seat: Party, ties: list[Tie]) -> Iterator[Finding]:
     def rivals(*pair: Tenure) -> bool:
         offices = {fold(t.said.qualifiers.get("title") or t.said.qualifiers.get("role") or "") for t in pair}
         # A queen and her house both rule, without being rivals.
-        kinds = {tenure.tie.subject.type in BEING_TYPES for tenure in pair}
+        kinds = {tenure.tie.subject.base in BEING_TYPES for tenure in pair}
         return len(offices - {""}) < 2 and len(kinds) == 1
 
     for earlier, later in clashes(ties, rivals):
@@ -128,7 +128,7 @@ def conflicting_dates(lore: Lore, party: Party) -> Iterator[Finding]:
         # An account that knows of fewer lives still knows of the first birth.
         lives = [lives[index] for lives in accounts if len(lives) == most or not index]
         whole = [lives[index] for lives in accounts if len(lives) == most]
-        if party.type == "Event":
+        if party.base == "Event":
             lives, whole = _without_moments_within(lives), _without_moments_within(whole)
         bounds = (
             (beginning(party), [life.start for life in lives]),

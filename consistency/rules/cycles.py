@@ -26,7 +26,7 @@ class Hierarchy(NamedTuple):
 
 def _contains(tie: Tie) -> bool:
     # A guild may sit in a town that is part of the guild's realm.
-    places = {end.type not in (*ACTOR_TYPES, "Event", "Item") for end in tie.ends}
+    places = {end.base not in (*ACTOR_TYPES, "Event", "Item") for end in tie.ends}
     return len(places) == 1 and (places == {True} or tie.relation.name == "PART_OF")
 
 

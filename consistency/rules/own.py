@@ -15,7 +15,10 @@ from entities.naming import field_key, relation_name
 from entities.ontology import Ontology
 from entities.predicates import Relative, Subject, holds, parse_predicate
 from entities.queries.profiles import Profile, profiles_of
-from timeline import Date
+from templates_engine.schema import FieldType, Template
+from templates_engine.store import templates_in
+from templates_engine.values import typed_value
+from timeline import Calendar, Date
 
 _FIXES = ("Change the entity so that the predicate holds.", "Change the rule, if it asks too much.")
 _KNOWN_WITHOUT_PROFILE = frozenset({"id", "name", "type", "born"})
@@ -37,7 +40,7 @@ def own_rule(config: Mapping[str, Any]) -> Rule:
 
     @rule.check(Focus.PROFILE)
     def predicate_holds(lore: Lore, party: Party, subject: Subject) -> Iterator[Finding]:
-        if _applies(rule, party) and not holds(parse_predicate(rule.predicate), subject, lore.calendar):
+        if _applies(lore, rule, party) and not holds(parse_predicate(rule.predicate), subject, lore.calendar):
             reason = rule.description or f"It requires: {rule.predicate}"
             details = (
                 f"{party.type} '{party.name}'{_as_seen(rule, subject)} breaks rule '{rule.id}'. {reason}"
@@ -47,10 +50,10 @@ def own_rule(config: Mapping[str, Any]) -> Rule:
     return rule
 
 
-def _applies(rule: Rule, party: Party) -> bool:
+def _applies(lore: Lore, rule: Rule, party: Party) -> bool:
     # A stub has no note, and so nothing to be judged by.
-    types = map(field_key, rule.applies_to)
-    return not party.stub and (not rule.applies_to or field_key(party.type) in types)
+    types, lineage = set(map(field_key, rule.applies_to)), lore.ontology.lineage(party.type)
+    return not party.stub and (not types or not types.isdisjoint(map(field_key, lineage)))
 
 
 def _as_seen(rule: Rule, subject: Subject) -> str:
@@ -96,7 +99,7 @@ def subjects_for(lore: Lore, rules: Sequence[Rule], pks: Collection[int]) -> lis
     profiled: dict[int, EntityRecord] = {}
     for rule in own:
         predicate = parse_predicate(rule.predicate)
-        parties = {pk: known[pk] for pk in pks if pk in known and _applies(rule, known[pk])}
+        parties = {pk: known[pk] for pk in pks if pk in known and _applies(lore, rule, known[pk])}
         judged |= parties
         for written in predicate.relations:
             asked[written].update(parties)
@@ -109,16 +112,20 @@ def subjects_for(lore: Lore, rules: Sequence[Rule], pks: Collection[int]) -> lis
     return [
         (
             party,
-            Subject(_values(party, profiles.get(pk)), {name: by_pk[pk] for name, by_pk in related.items()}),
+            Subject(
+                _values(lore, party, profiles.get(pk)), {name: by_pk[pk] for name, by_pk in related.items()}
+            ),
         )
         for pk, party in judged.items()
     ]
 
 
-def _values(party: Party, profile: Profile | None) -> dict[str, Any]:
+def _values(lore: Lore, party: Party, profile: Profile | None) -> dict[str, Any]:
     values: dict[str, Any] = {}
     if profile:
         values = {field_key(key): value for key, value in profile.properties.items()}
+        if template := templates_in(lore.ontology).get(party.type):
+            values = _as_typed(values, template, lore.calendar)
         values |= {"tags": profile.tags, "aliases": profile.aliases, "summary": profile.summary or None}
     died = party.lifespan.death
     # `died: unknown` records a death, at a date that could be any.
@@ -131,6 +138,16 @@ def _values(party: Party, profile: Profile | None) -> dict[str, Any]:
         "born": party.lifespan.birth,
         "died": died,
     }
+
+
+def _as_typed(values: dict[str, Any], template: Template, calendar: Calendar) -> dict[str, Any]:
+    """Each field under its present and former names. A value that does not fit is another rule's concern."""
+    typed = {
+        key: typed_value(one, values.get(field_key(one.name), values.get(key)), calendar)
+        for key, one in template.fields_by_key.items()
+        if one.item_type is not FieldType.ENTITY
+    }
+    return values | typed
 
 
 def _relatives(lore: Lore, written: str, pks: Collection[int]) -> defaultdict[int, list[Relative | str]]:

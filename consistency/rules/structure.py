@@ -31,7 +31,7 @@ WRONG_TYPE = built_in(
 
 @UNCONNECTED.check(Focus.ENTITY)
 def unconnected(lore: Lore, party: Party) -> Iterator[Finding]:
-    if not party.connected and party.type in _SHOULD_CONNECT and not party.stub:
+    if not party.connected and party.base in _SHOULD_CONNECT and not party.stub:
         yield Finding(f"{party.type} '{party.name}' exists but has no relations or links.", [party])
 
 
@@ -39,6 +39,10 @@ def unconnected(lore: Lore, party: Party) -> Iterator[Finding]:
 def wrong_type(lore: Lore, tie: Tie) -> Iterator[Finding]:
     relation, subject, target = tie.relation, tie.subject, tie.object
     if target is None or relation.allows(subject.type, target.type):
+        return
+    shape = lore.ontology.shapes.get(subject.type)
+    # A template's own check judges the relations that it declares.
+    if relation.name in lore.ontology.template_relations or (shape and relation.name in shape.relations):
         return
     declared = lore.ontology.config.get("relations", {}).get(relation.name, {})
 
@@ -50,7 +54,7 @@ def wrong_type(lore: Lore, tie: Tie) -> Iterator[Finding]:
         return [
             f"{party.name} is of type {party.type}, and the {role} must be {' or '.join(types)}"
             for party, types, key, role in ends
-            if types and party.is_typed and party.type not in types
+            if types and party.is_typed and not lore.ontology.is_a(party.type, *types)
             # Built-in relations know nothing of a world's own types.
             if key in declared or not party.may_be(*types)
         ]

@@ -53,9 +53,8 @@ def causal_chain(
                 continue
             onward[near.pk].append(far.pk)
             began, followed = lifespans.of(cause).birth, lifespans.of(effect).birth
-            is_backward = bool(
-                began and followed and effect.type == "Event" and certainly_before(followed, began)
-            )
+            is_event = canon.ontology.is_a(effect.type, "Event")
+            is_backward = bool(began and followed and is_event and certainly_before(followed, began))
             steps = walk.depths[near.pk] + 1
             links.append(CausalLink(far, lifespans.of(far), is_cause, steps, tie.claims[0], is_backward))
         circles = circles or has_cycle(event.pk, onward)

@@ -4,28 +4,33 @@ from collections import defaultdict, deque
 from collections.abc import Collection
 
 from entities.graph.protocol import MAX_WALK_DEPTH, EntityRecord
-from entities.ontology import ACTOR_TYPES, CONTAINMENT, PLACE_TYPES, Relation
+from entities.ontology import ACTOR_TYPES, BUILT_IN_ONTOLOGY, CONTAINMENT, PLACE_TYPES, Ontology, Relation
 from entities.queries.ties import Tie
 from timeline import Date, Extent, Verdict
 
 
-def may_be_place(entity: EntityRecord) -> bool:
+def may_be_place(entity: EntityRecord, ontology: Ontology = BUILT_IN_ONTOLOGY) -> bool:
     """Untyped notes and a world's own types count, since nothing says that they are not places."""
-    return entity.type not in (*ACTOR_TYPES, "Event", "Item")
+    return not ontology.is_a(entity.type, *ACTOR_TYPES, "Event", "Item")
 
 
 class Chains:
     """The rules by which one relation follows from a chain of facts."""
 
-    def __init__(self, relation: Relation, subject: EntityRecord) -> None:
+    def __init__(
+        self, relation: Relation, subject: EntityRecord, ontology: Ontology = BUILT_IN_ONTOLOGY
+    ) -> None:
+        self._ontology = ontology
         self.subject = subject
         self.symmetric = relation.symmetric
         spatial = relation.name in CONTAINMENT and relation.transitive
         self.through_places = relation.name == "OCCURRED_AT" or (
-            spatial and (relation.name == "LOCATED_IN" or subject.type in PLACE_TYPES)
+            spatial and (relation.name == "LOCATED_IN" or ontology.is_a(subject.type, *PLACE_TYPES))
         )
         # The relations that may be a chain's first link, and those that may follow.
-        self.first: tuple[str, ...] = CONTAINMENT if spatial and may_be_place(subject) else (relation.name,)
+        self.first: tuple[str, ...] = (
+            CONTAINMENT if spatial and may_be_place(subject, ontology) else (relation.name,)
+        )
         self.onward: tuple[str, ...] = ()
         if self.through_places:
             self.onward = CONTAINMENT
@@ -43,7 +48,9 @@ class Chains:
                 if start.pk == self.subject.pk:
                     fits = fact.relation in self.first
                 else:
-                    passable = start.pk != target.pk and (may_be_place(start) or not self.through_places)
+                    passable = start.pk != target.pk and (
+                        may_be_place(start, self._ontology) or not self.through_places
+                    )
                     fits = passable and fact.relation in self.onward
                 if fits and (end.pk != self.subject.pk or end.pk == target.pk):
                     leaving[start.pk].append((tie, end.pk))

@@ -61,7 +61,7 @@ def chronicle(canon: Canon, entity: EntityRecord | None, span: Window, most: int
         moments = list(_of_world(canon, span))
     else:
         searches = [events_in(canon, span, participant=entity)]
-        if may_be_place(entity):
+        if may_be_place(entity, canon.ontology):
             searches.append(events_in(canon, span, place=entity))
         outgoing, incoming = canon.graph.facts(
             canon.scope,
@@ -83,50 +83,56 @@ def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
     lived = {fact.subject.pk: fact.subject for fact in facts if fact.relation == EXISTS}
     lifespans = fetch_lifespans(canon, set(lived))
     for entity in lived.values():
-        if entity.type != "Event":
-            yield from _of_life(entity, lifespans.of(entity))
+        if not canon.ontology.is_a(entity.type, "Event"):
+            yield from _of_life(canon, entity, lifespans.of(entity))
     others = (fact for fact in facts if fact.relation != EXISTS)
     yield from _of_claims(claim for tie in ties_among(canon, others, lifespans) for claim in tie.claims)
 
 
 def _of_entity(canon: Canon, entity: EntityRecord, around: list[FactRecord]) -> Iterator[Moment]:
-    facts = [f for f in around if f.dated or f.relation == "SPOUSE_OF" or _brings_in(f, entity)]
+    facts = [f for f in around if f.dated or f.relation == "SPOUSE_OF" or _brings_in(canon, f, entity)]
     lifespans = fetch_lifespans(canon, {entity.pk, *ends_of(facts)})
-    yield from _of_life(entity, lifespans.of(entity))
+    yield from _of_life(canon, entity, lifespans.of(entity))
     claims = [claim for tie in ties_among(canon, facts, lifespans) for claim in tie.claims]
     yield from _of_claims(claims)
     for claim in claims:
-        if not claim.window.dated and (other := _brings_in(claim.fact, entity)):
-            life = _of_life(other, lifespans.of(other))
+        if not claim.window.dated and (other := _brings_in(canon, claim.fact, entity)):
+            life = _of_life(canon, other, lifespans.of(other))
             yield from (m._replace(claim=claim) for m in life if m.kind in ("born", "founded", "event"))
         elif claim.window.end is None:
-            yield from _cut_short(claim, entity, lifespans)
+            yield from _cut_short(canon, claim, entity, lifespans)
 
 
-def _cut_short(claim: Claim, entity: EntityRecord, lifespans: Lifespans) -> Iterator[Moment]:
+def _cut_short(canon: Canon, claim: Claim, entity: EntityRecord, lifespans: Lifespans) -> Iterator[Moment]:
     """The other party's death, where that is what ended a fact with no written end."""
     other = claim.fact.object if claim.fact.subject == entity else claim.fact.subject
     if other and other != entity and lifespans.of(other).lives:
         endings = [stretch.end.date for stretch in claim.extent.stretches]
-        for moment in _of_life(other, lifespans.of(other)):
+        for moment in _of_life(canon, other, lifespans.of(other)):
             if moment.kind in _LAST_KINDS and moment.date in endings:
                 yield moment._replace(claim=claim)
 
 
-def _brings_in(fact: FactRecord, entity: EntityRecord) -> EntityRecord | None:
+def _brings_in(canon: Canon, fact: FactRecord, entity: EntityRecord) -> EntityRecord | None:
     """The child, work or event whose beginning belongs to the entity's story because of this fact."""
     if fact.subject.pk != entity.pk:
-        return fact.subject if fact.relation == "PART_OF" and fact.subject.type == "Event" else None
+        return (
+            fact.subject
+            if fact.relation == "PART_OF" and canon.ontology.is_a(fact.subject.type, "Event")
+            else None
+        )
     if fact.relation == "PARENT_OF" and (fact.inferred or fact.qualifiers.get("kind")):
         return None
-    caused = fact.relation == "CAUSED" and entity.type != "Event"
+    caused = fact.relation == "CAUSED" and not canon.ontology.is_a(entity.type, "Event")
     return fact.object if caused or fact.relation in _BEGETTING else None
 
 
-def _of_life(entity: EntityRecord, lifespan: Lifespan) -> Iterator[Moment]:
-    first, last = ("born", "died") if entity.type in BEING_TYPES else ("founded", "ceased")
+def _of_life(canon: Canon, entity: EntityRecord, lifespan: Lifespan) -> Iterator[Moment]:
+    first, last = (
+        ("born", "died") if canon.ontology.is_a(entity.type, *BEING_TYPES) else ("founded", "ceased")
+    )
     for index, life in enumerate(lifespan.lives):
-        if entity.type == "Event":
+        if canon.ontology.is_a(entity.type, "Event"):
             yield from filter(None, [_event(Happening(entity, life, Verdict.YES, [], lifespan.facts))])
             continue
         if life.start:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from entities.canon import Canon
 from entities.graph.protocol import MAX_WALK_DEPTH, EntityRecord, FactRecord, Selection, Steps
-from entities.ontology import CONTAINMENT, EXISTS, PLACE_TYPES
+from entities.ontology import BUILT_IN_ONTOLOGY, CONTAINMENT, EXISTS, PLACE_TYPES, Ontology
 from entities.queries.chains import Chains, may_be_place
 from entities.queries.layering import longest_ways
 from entities.queries.lifespans import Lifespans
@@ -21,8 +21,8 @@ _GROWTH = 8
 _LEVELS_PROBED = 4
 
 
-def relations_into(container: EntityRecord) -> tuple[str, ...]:
-    return CONTAINMENT if container.type in PLACE_TYPES else (*CONTAINMENT, "MEMBER_OF")
+def relations_into(container: EntityRecord, ontology: Ontology = BUILT_IN_ONTOLOGY) -> tuple[str, ...]:
+    return CONTAINMENT if ontology.is_a(container.type, *PLACE_TYPES) else (*CONTAINMENT, "MEMBER_OF")
 
 
 class Contents:
@@ -101,13 +101,17 @@ class Nesting(NamedTuple):
     tie: Tie
 
 
-def nest(start: EntityRecord, ties: list[Tie], at: Date, *, inward: bool) -> dict[int, Nesting]:
+def nest(
+    start: EntityRecord, ties: list[Tie], at: Date, *, inward: bool, ontology: Ontology = BUILT_IN_ONTOLOGY
+) -> dict[int, Nesting]:
     """The places inside or around `start` at that time, by pk."""
     holding: dict[tuple[int, int], Tie] = {}
     links: defaultdict[int, list[int]] = defaultdict(list)
     for tie in ties:
         inner, outer = tie.fact.subject, tie.fact.object
-        if not (outer and tie.fact.relation in CONTAINMENT and (may_be_place(inner) or inner == start)):
+        if not (
+            outer and tie.fact.relation in CONTAINMENT and (may_be_place(inner, ontology) or inner == start)
+        ):
             continue
         if tie.extent.verdict(at) is not Verdict.NO:
             near, far = (outer.pk, inner.pk) if inward else (inner.pk, outer.pk)
@@ -124,7 +128,7 @@ class Enclosure:
         self._canon = canon
         self._container = container
         # Following EXISTS brings each lifespan along.
-        steps = Steps((*relations_into(container), "OCCURRED_AT", EXISTS))
+        steps = Steps((*relations_into(container, canon.ontology), "OCCURRED_AT", EXISTS))
         walk = canon.graph.walk(canon.scope, {container.pk, *(entity.pk for entity in entities)}, steps)
         self.cut = walk.cut
         self.lifespans = Lifespans(canon.calendar, walk.facts)
@@ -135,25 +139,29 @@ class Enclosure:
             if target := tie.fact.object:
                 self._leaving[tie.fact.subject.pk].append((tie, target.pk))
                 self._arriving[target.pk].append(tie)
-        self._places = self._spread(lambda fact: fact.relation in CONTAINMENT and may_be_place(fact.subject))
+        self._places = self._spread(
+            lambda fact: fact.relation in CONTAINMENT and may_be_place(fact.subject, canon.ontology)
+        )
         self._parts = self._spread(lambda fact: fact.relation == "PART_OF")
 
     def ways(self, entity: EntityRecord) -> list[Way]:
-        relation = "OCCURRED_AT" if entity.type == "Event" else "LOCATED_IN"
-        chains = Chains(self._canon.ontology.relation(relation), entity)
+        ontology = self._canon.ontology
+        relation = "OCCURRED_AT" if ontology.is_a(entity.type, "Event") else "LOCATED_IN"
+        chains = Chains(ontology.relation(relation), entity, ontology)
+        in_place = ontology.is_a(self._container.type, *PLACE_TYPES)
         ways = []
         for tie, target in self._leaving.get(entity.pk, ()):
             outer = None
             if tie.fact.relation in (*chains.first, "LOCATED_IN"):
                 outer = self._places.get(target) if chains.onward or target == self._container.pk else None
-            if self._container.type not in PLACE_TYPES and tie.fact.relation in ("MEMBER_OF", "PART_OF"):
+            if not in_place and tie.fact.relation in ("MEMBER_OF", "PART_OF"):
                 outer = outer or self._parts.get(target)
             if outer and target != entity.pk:
                 ways.append(Way(tie, target, tie.extent & outer))
         return ways
 
     def nesting(self, at: Date) -> dict[int, Nesting]:
-        return nest(self._container, self._ties, at, inward=True)
+        return nest(self._container, self._ties, at, inward=True, ontology=self._canon.ontology)
 
     def extent(self, entity: EntityRecord) -> Extent:
         return reduce(or_, (way.extent for way in self.ways(entity)), Extent.NEVER)

@@ -41,15 +41,15 @@ class _Lead(NamedTuple):
 def events_in(
     canon: Canon, span: Window, place: EntityRecord | None = None, participant: EntityRecord | None = None
 ) -> Happenings:
-    cut = False
+    cut, event_types = False, canon.ontology.with_subtypes(["Event"])
     if participant:
         leads, lifespans = _taken_part_in(canon, participant)
     elif place:
         contents = Contents(canon, place, (*CONTAINMENT, "OCCURRED_AT"))
-        leads = [_Lead(entity) for entity in contents.remaining() if entity.type == "Event"]
+        leads = [_Lead(entity) for entity in contents.remaining() if entity.type in event_types]
         cut = contents.cut
     else:
-        leads = [_Lead(event) for event in canon.graph.entities(canon.scope, types=["Event"])]
+        leads = [_Lead(event) for event in canon.graph.entities(canon.scope, types=event_types)]
         lifespans = fetch_lifespans(canon, [lead.event.pk for lead in leads])
     if place:
         enclosure = Enclosure(canon, place, [lead.event for lead in leads])

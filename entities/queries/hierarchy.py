@@ -53,9 +53,9 @@ class Hierarchy:
         """Innermost first."""
         canon, at = self._canon, self._at
         ties = ties_among(canon, (fact for fact in self._walk.facts if fact.object), self._lifespans)
-        chains = Chains(canon.ontology.relation("LOCATED_IN"), self._place)
+        chains = Chains(canon.ontology.relation("LOCATED_IN"), self._place, canon.ontology)
         found = []
-        for level, tie in nest(self._place, ties, at, inward=False).values():
+        for level, tie in nest(self._place, ties, at, inward=False, ontology=canon.ontology).values():
             outer = tie.fact.object
             if outer and (verdict := chains.links(ties, outer).extent().verdict(at)) is not Verdict.NO:
                 is_gone = self._lifespans.of(outer).verdict(at) is Verdict.NO
@@ -65,7 +65,7 @@ class Hierarchy:
     def below(self) -> Iterator[Placed]:
         """Outermost first."""
         for batch in self._contents.batches():
-            if places := list(filter(may_be_place, batch)):
+            if places := [entity for entity in batch if may_be_place(entity, self._canon.ontology)]:
                 yield from sorted(self._inside(places), key=_reading_order)
 
     def _inside(self, places: list[EntityRecord]) -> Iterator[Placed]:

@@ -34,7 +34,7 @@ def list_entities(
     """
     where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
     if type:
-        where.add("e.type = %s", type)
+        where.among("e.type", canon.ontology.with_subtypes([type]))
     if secret is not None:
         where.add(f"e.visibility {'<>' if secret else '='} %s", PUBLIC)
     if stub is not None:

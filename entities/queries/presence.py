@@ -33,7 +33,7 @@ class Presence:
     def __init__(
         self, canon: Canon, container: EntityRecord, at: Date, *, type: str | None, expected: int
     ) -> None:
-        if container.type == "Event":
+        if canon.ontology.is_a(container.type, "Event"):
             raise Invalid(
                 f"container: {container.name} is an event, not a place or faction. "
                 "entity_context lists who took part."
@@ -43,7 +43,7 @@ class Presence:
         self._at = at
         self._type = type
         self._expected = expected
-        self._contents = Contents(canon, container, relations_into(container), at)
+        self._contents = Contents(canon, container, relations_into(container, canon.ontology), at)
         self._cut = False
 
     @property
@@ -51,9 +51,10 @@ class Presence:
         return self._cut or self._contents.cut
 
     def __iter__(self) -> Iterator[Present]:
-        size = 2 * self._expected + 20
+        size, ontology = 2 * self._expected + 20, self._canon.ontology
         for batch in self._contents.batches():
-            waiting = sorted((e for e in batch if self._type in (None, e.type)), key=_reading_order)
+            wanted = (e for e in batch if not self._type or ontology.is_a(e.type, self._type))
+            waiting = sorted(wanted, key=lambda e: _reading_order(e, ontology.base_of(e.type)))
             while waiting:
                 yield from self._judge(waiting[:size])
                 waiting, size = waiting[size:], size * _GROWTH
@@ -80,6 +81,6 @@ class Presence:
             yield Present(entity, verdict, deciding_claim(best.tie, at), is_gone)
 
 
-def _reading_order(entity: EntityRecord) -> tuple[object, ...]:
-    kind = ACTOR_TYPES.index(entity.type) if entity.type in ACTOR_TYPES else len(ACTOR_TYPES)
-    return entity.type in PLACE_TYPES, kind, entity.type, fold(entity.name), entity.id
+def _reading_order(entity: EntityRecord, base: str) -> tuple[object, ...]:
+    kind = ACTOR_TYPES.index(base) if base in ACTOR_TYPES else len(ACTOR_TYPES)
+    return base in PLACE_TYPES, kind, entity.type, fold(entity.name), entity.id

@@ -27,7 +27,8 @@ def periods_in_words(periods: Iterable[tuple[str | None, str | None]]) -> str:
 def lifespan_in_words(canon: Canon, entity: EntityRecord, lifespan: Lifespan) -> str:
     if not lifespan.lives:
         return f"No dates are recorded for {entity.name}"
-    verb = "lived" if entity.type in BEING_TYPES else "took place" if entity.type == "Event" else "existed"
+    base = canon.ontology.base_of(entity.type)
+    verb = "lived" if base in BEING_TYPES else "took place" if base == "Event" else "existed"
     periods = [(canon.show(life.start), canon.show(life.end)) for life in lifespan.lives]
     slip = "" if lifespan.limits else ", which ends before it starts"
     return f"{entity.name} {verb} {periods_in_words(periods)}{slip}"

@@ -57,14 +57,14 @@ def find_seat(canon: Canon, text: str, relation: str | None) -> Seat:
         if title := _title(canon, text, asked):
             return title
         raise
-    usual = ["POSSESSES"] if entity.type == "Item" else ["RULES", "POSSESSES"]
+    usual = ["POSSESSES"] if canon.ontology.is_a(entity.type, "Item") else ["RULES", "POSSESSES"]
     names = [asked] if asked else usual
     for name in names:
         facts = canon.facts(Selection(objects=[entity.pk], relations=[name]))
         if canon.ontology.relation(name).symmetric:
             facts += [f for f in canon.facts(Selection([entity.pk], relations=[name])) if f.object]
         # A title is often an alias of its holder too, and what a person owns is not asked by accident.
-        if facts and (asked or name == "RULES" or entity.type not in BEING_TYPES):
+        if facts and (asked or name == "RULES" or not canon.ontology.is_a(entity.type, *BEING_TYPES)):
             return Seat(entity, entity.name, name, facts)
     return _title(canon, text, asked) or Seat(entity, entity.name, names[0], [])
 

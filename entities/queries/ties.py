@@ -63,7 +63,7 @@ def limits_on(
     canon: Canon, relation: str, subject: EntityRecord, target: EntityRecord | None, lifespans: Lifespans
 ) -> list[tuple[EntityRecord, tuple[Window, ...]]]:
     """Each end whose lifespan limits this relation, with the times that it allows."""
-    limit = canon.ontology.relation(relation).limit_for(subject.type)
+    limit = canon.ontology.relation(relation).limit_for(canon.ontology.base_of(subject.type))
     if limit is Limit.NONE:
         return []
     ends = [subject, target] if target and limit is not Limit.SUBJECT_LIFE else [subject]

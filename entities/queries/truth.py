@@ -91,7 +91,7 @@ def propose(canon: Canon, relation: str, subject: str, target: str | None) -> Pr
 
 def gather(canon: Canon, proposition: Proposition) -> Evidence:
     relation, subject, target = proposition.relation, proposition.subject, proposition.object
-    chains = Chains(relation, subject)
+    chains = Chains(relation, subject, canon.ontology)
     if target and chains.onward:
         return _gather_chains(canon, proposition, chains, target)
 

@@ -15,10 +15,11 @@ from entities.audience import GM
 from entities.errors import Forbidden, Invalid, NotFound, quoted
 from entities.models import Attribute, LoreEvent, Override, Setting
 from entities.naming import fold
-from entities.ontology import DEFAULT_TYPE
+from entities.ontology import DEFAULT_TYPE, TEMPLATES
 from entities.sql import Where
 from entities.worlds import World
 from entities.writing import rows
+from entities.writing.concealing import conceal_secret_fields
 from entities.writing.dating import latest_public_date, resolve_dates_again
 from entities.writing.ledger import Ledger
 from entities.writing.overriding import Overrider, Rows
@@ -56,6 +57,13 @@ class Revision:
     @property
     def changed(self) -> bool:
         return bool(self.ledger.counts or self.settings_before or self.ledger.number == 1)
+
+    @property
+    def reconfigured(self) -> bool:
+        """Whether a setting changed that may bear on any entity. A template bears only on its instances."""
+        before = self.settings_before.get("ontology", self.setting.ontology)
+        untemplated = [{**config, TEMPLATES: None} for config in (before, self.setting.ontology)]
+        return "calendar" in self.settings_before or untemplated[0] != untemplated[1]
 
     def configure(self, *, name: str, calendar: Mapping[str, Any], ontology: Mapping[str, Any]) -> None:
         redate = calendar != self.setting.calendar
@@ -186,6 +194,8 @@ class Revision:
         if self.ledger.counts.total() >= _MANY_ROWS:
             sql.refresh_statistics("source", "entity", "attribute", "fact", "passage")
         settle_entities(self.ledger, self.world.ontology)
+        if conceal_secret_fields(self.ledger, self.world.ontology):
+            settle_entities(self.ledger, self.world.ontology)
         setting.latest_public_date = latest_public_date(setting.pk, self.world.calendar)
         setting.revision = self.ledger.number
         setting.stamp = uuid4().hex

@@ -49,7 +49,7 @@ def lookup(
     canon: Canon, query: Text, type: Text | None = None, limit: Limit = 10, cursor: Cursor = None
 ) -> LookupResult:
     """Find who or what is meant, by name, alias, part or misspelling. Use it when unsure of a name."""
-    types = [resolve_type(canon, type)] if type else None
+    types = canon.ontology.with_subtypes([resolve_type(canon, type)]) if type else None
     found = name_index(canon).search(query, types)
     if not found or found[0].score < 1:
         by_id = [Match(e, e.name, 1.0) for e in entities_called(canon, query) if not types or e.type in types]

@@ -134,8 +134,9 @@ class CueReader:
     def __init__(self, draft: EntityDraft, config: VaultConfig) -> None:
         self.draft = draft
         self.config = config
+        self.base_type = draft.type and config.ontology.base_of(draft.type)
         names = [draft.name, *(alias.value for alias in draft.aliases[:20])]
-        if draft.type in BEING_TYPES and not draft.name.startswith("The "):
+        if self.base_type in BEING_TYPES and not draft.name.startswith("The "):
             names += draft.name.split()[:1]
         bare = [name.removeprefix("The ") for name in names if name]
         self.names = sorted({*bare, *(f"The {name}" for name in bare)}, key=len, reverse=True)
@@ -204,7 +205,7 @@ class CueReader:
             return sentence.index(_MARK) + 1 if is_self else 0
         pronoun = _PRONOUN.match(sentence) if in_focus else None
         if pronoun and (pronoun[0] in ("He", "She", "His", "Her")) != (
-            self.draft.type in (*BEING_TYPES, None)
+            self.base_type in (*BEING_TYPES, None)
         ):
             return pronoun.end() if pronoun[0] in ("They", "Their") else 0
         return pronoun.end() if pronoun else 0
@@ -238,14 +239,14 @@ class CueReader:
     def _predicate(self, sentence: str, at: int) -> tuple[Link, int, int] | None:
         if found := re.compile(_KIN_OF).match(sentence, at):
             return next(self._kin(found, f"{found['role']} of"), None)
-        for pattern, link in _patterns_for(self.draft.type):
+        for pattern, link in _patterns_for(self.base_type):
             if found := pattern.match(sentence, at):
                 return link, *found.span("targets")
         return None
 
     def _fragment(self, text: str, line: Line) -> Iterator[Cue]:
         marked = LINK.sub(_MARK, text[:_MAX_SENTENCE_LENGTH]).strip()
-        if self.draft.type is None or not _FRAGMENT.match(marked) or _DOUBT.search(marked):
+        if self.base_type is None or not _FRAGMENT.match(marked) or _DOUBT.search(marked):
             return
         words = marked[0].lower() + marked[1:]
         if said := self._predicate(f"is {words}", 0) or self._predicate(f"is the {words}", 0):
@@ -253,20 +254,20 @@ class CueReader:
                 yield Cue(said[0], Ref(target, "link", label), line)
 
     def _kin(self, found: re.Match[str], role: str) -> Iterator[tuple[Link, int, int]]:
-        if link := link_for_role(role, self.draft.type, self.config):
+        if link := link_for_role(role, self.base_type, self.config):
             yield link, *found.span("targets")
 
     def _entry(self, text: str, line: Line) -> Iterator[Cue]:
         """A list item under a heading such as Allies, or `[[Roland]] — brother` under Family."""
         heading = field_key(without_links(line.heading))
-        if heading in _ROSTER_HEADINGS and self.draft.type == "Faction":
+        if heading in _ROSTER_HEADINGS and self.base_type == "Faction":
             heading, text = "members", _RANK.sub("", text, 1)
         if heading not in _LISTING_HEADINGS and heading not in _TIE_HEADINGS:
             return
         first, entry = LINK.match(text), _ENTRY.match(LINK.sub(_MARK, text[:_MAX_SENTENCE_LENGTH]))
         if first and entry and not _DOUBT.search(entry[0]):
             role = heading if heading in _LISTING_HEADINGS else (entry[1] or "").rstrip(")")[:100]
-            if link := link_for_role(role, self.draft.type, self.config):
+            if link := link_for_role(role, self.base_type, self.config):
                 yield Cue(link, Ref(first[1], "link", first[2] or ""), line)
 
 

@@ -42,6 +42,9 @@ class Meaning(NamedTuple):
     # What links in its value state; None when they are only mentions.
     link: Link | None = None
     secret: bool = False
+    # For a template's field: its name, and the type of its values.
+    field: str = ""
+    value_type: str = ""
 
 
 TYPE_KEYS = (
@@ -101,6 +104,21 @@ _MAKING_KEYS = ("founded", "built", "forged", "established", "created")
 
 @lru_cache(maxsize=8192)
 def meaning_of(written: str, entity_type: str | None, config: VaultConfig) -> Meaning:
+    ontology, key = config.ontology, field_key(written)
+    if not (shape := ontology.shapes.get(entity_type or "")):
+        return _usual_meaning(written, entity_type, config)
+    meaning = _usual_meaning(written, ontology.base_of(entity_type or ""), config)
+    if name := shape.fields.get(key):
+        value_type = shape.value_types.get(name, "text")
+        # A date that is the entity's own, such as an event's, is both that and the field.
+        use = meaning.use if value_type == "date" and meaning.use in DATE_USES else Use.PROPERTY
+        meaning = Meaning(use, key, None, meaning.secret, name, value_type)
+    elif key in map(field_key, shape.relations) and (found := ontology.find_relation(key)):
+        meaning = Meaning(Use.RELATION, key, Link(found[0].name, found[1]), meaning.secret)
+    return meaning._replace(secret=meaning.secret or key in ontology.secret_keys(entity_type or ""))
+
+
+def _usual_meaning(written: str, entity_type: str | None, config: VaultConfig) -> Meaning:
     key = field_key(written)
     secret = key in config.secret_fields
     if rule := config.fields.get(key):
@@ -140,7 +158,8 @@ def _built_in(written: str, entity_type: str | None, config: VaultConfig) -> Mea
         return Meaning(use, key, Link("RELATED_TO", links_only=True))
     if use is not None:
         return Meaning(use, key)
-    if found := config.ontology.find_relation(key):
+    found = config.ontology.find_relation(key)
+    if found and found[0].name not in config.ontology.template_relations:
         relation, inverse = found
         if relation.name == EXISTS:
             return Meaning(Use.PROPERTY, key)

@@ -1,6 +1,8 @@
 """Reads one Obsidian note into an entity and its facts."""
 
 import unicodedata
+from dataclasses import replace
+from functools import lru_cache
 
 from entities.audience import GM, PUBLIC
 from entities.naming import field_key, fold
@@ -25,6 +27,19 @@ _DRAWING_AND_BOARD_KEYS = ("excalidraw-plugin", "kanban-plugin")
 
 def read_note(path: str, text: str, config: VaultConfig) -> Reading:
     """Read the note at `path`, a POSIX path inside the vault. Faults become problems, never exceptions."""
+    reading = _read_whole(path, text, config)
+    # Only its fields tell a note's type, and so which fields in its prose are secret.
+    if reading.entities and (keys := config.ontology.secret_keys(reading.entities[0].type or "")):
+        return _read_whole(path, text, _keeping_secret(config, frozenset(keys)))
+    return reading
+
+
+@lru_cache(maxsize=256)
+def _keeping_secret(config: VaultConfig, keys: frozenset[str]) -> VaultConfig:
+    return replace(config, secret_fields=config.secret_fields | keys)
+
+
+def _read_whole(path: str, text: str, config: VaultConfig) -> Reading:
     name = name_of(path)
     front = split_frontmatter(path, _normalised(text))
     if name.endswith(".excalidraw") or any(field.key in _DRAWING_AND_BOARD_KEYS for field in front.fields):

@@ -34,6 +34,7 @@ _PLAIN_TYPES = ("character", "note")
 _MADE_TYPES = (*PLACE_TYPES, "Faction", "Item")
 # A year in which no file was created.
 _STORY_YEAR = re.compile(r"(?!19[7-9]\d|20\d\d)\d{1,4}|\d{1,4} [A-Z]{2,3}")
+_NOT_IN_A_LINK = re.compile(r"[\[\]|\n]")
 _MODIFIER = re.compile(r"\d+ \([-+−]?\d\)$")
 _ABILITY = re.compile(r"str(?:ength)?|dex\w*|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?")
 
@@ -56,6 +57,10 @@ class Statements:
         self.dated: list[Dated] = []
         self.mentioned: set[tuple[str, Visibility]] = set()
         self.names = {(fold(draft.name), "public"), (fold(draft.name), GM)}
+
+    @property
+    def base_type(self) -> str | None:
+        return self.draft.type and self.config.ontology.base_of(self.draft.type)
 
     def apply(self, fields: list[Field], path: str) -> None:
         draft = self.draft
@@ -152,7 +157,9 @@ class Statements:
 
     def _text(self, stated: Stated, meaning: Meaning) -> None:
         use, text = meaning.use, stated.value
-        if use is Use.RELATION or use is Use.PROPERTY or use is Use.RELATIONSHIPS:
+        if meaning.field:
+            self._template_field(stated, meaning)
+        elif use is Use.RELATION or use is Use.PROPERTY or use is Use.RELATIONSHIPS:
             if not self._related(stated, meaning):
                 self._property(stated)
         elif use in DATE_USES:
@@ -172,12 +179,23 @@ class Statements:
             if self.draft.summaries[-1].value.split() != text.split():
                 self._property(stated)
         elif use is Use.IGNORED:
-            if self.draft.type in BEING_TYPES and not any(char.isdigit() for char in text):
+            if self.base_type in BEING_TYPES and not any(char.isdigit() for char in text):
                 self._related(stated, meaning)
-            elif meaning.key == "created" and self.draft.type in _MADE_TYPES and _STORY_YEAR.fullmatch(text):
+            elif meaning.key == "created" and self.base_type in _MADE_TYPES and _STORY_YEAR.fullmatch(text):
                 self._date(stated, Meaning(Use.START, meaning.key))
         elif use is not Use.TYPE or field_key(text) not in (field_key(self.draft.type or ""), *_PLAIN_TYPES):
             self._property(stated)
+
+    def _template_field(self, stated: Stated, meaning: Meaning) -> None:
+        """Kept as written, whether or not it fits: the checker says if it does not."""
+        text = stated.value
+        if meaning.use in DATE_USES:
+            self.dated += dates_in(stated, meaning, self.config.calendar) or []
+        if meaning.value_type == "entity" and not (_NOT_IN_A_LINK.search(text) or is_placeholder(text)):
+            text = f"[[{text}]]"
+        visibility = GM if "(" in text and has_secret_aside(text) else stated.visibility
+        self.mention(text, stated.line, visibility)
+        self.draft.properties.append(Stated(text, stated.line, visibility, meaning.field, stated.listed))
 
     def _related(self, stated: Stated, meaning: Meaning) -> bool:
         """Record the relations that the value states, and say whether that is all there is to it."""
@@ -191,7 +209,7 @@ class Statements:
         if found is None or (is_tie and any(n.ref.kind == "name" and not n.role for n in found)):
             return False
         for named in found:
-            by_role = link_for_role(named.role[:100], self.draft.type, self.config) if named.role else None
+            by_role = link_for_role(named.role[:100], self.base_type, self.config) if named.role else None
             if by_role and (is_tie or by_role[:2] == link[:2]):
                 self.relate(by_role, named, stated.line, stated.visibility)
             else:
@@ -212,7 +230,7 @@ class Statements:
     def _name(self, stated: Stated, meaning: Meaning) -> None:
         if meaning.key == "title" and self._dated_value(stated):
             return
-        is_office = meaning.key == "title" and self.draft.type in BEING_TYPES
+        is_office = meaning.key == "title" and self.base_type in BEING_TYPES
         if is_office and set(fold(stated.value).split()).isdisjoint(fold(self.draft.name).split()):
             self._property(stated)
         self._alias(stated.value, stated)
@@ -286,7 +304,7 @@ class Statements:
         link, qualifiers = meaning.link, record.qualifiers
         is_tie = meaning.use is Use.RELATIONSHIPS
         if is_tie and (word := record.relation or qualifiers.get("role", "")):
-            link = link_for_role(word[:100], self.draft.type, self.config)
+            link = link_for_role(word[:100], self.base_type, self.config)
             name = relation_name(record.relation) if len(word.split()) <= 3 else ""
             link = link or Link(name if name not in ("", EXISTS) else "RELATED_TO")
         elif record.relation:

@@ -106,7 +106,8 @@ class FrontmatterWriter:
 
     def _add_lifespans(self, spans: list[FactDraft]) -> None:
         needed = [self.claims.fact(span) for span in spans]
-        ways = spellings.lifespan_spellings(spans, self._draft.type) if spans else ()
+        base = self._config.ontology.base_of(self._draft.type or "")
+        ways = spellings.lifespan_spellings(spans, base) if spans else ()
         if not any(self._offer(fields, needed) for fields in ways):
             for span in spans:
                 self._add_fact_exactly(span)

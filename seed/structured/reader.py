@@ -12,9 +12,11 @@ from seed.reading import Reading, Unreadable, not_lore
 from seed.structured.entries import Entries
 from seed.structured.kinds import KINDS
 from seed.structured.shapes import Kind
+from seed.structured.templates import read_template
 from seed.structured.walking import Walker
-from seed.vault_config import VaultConfig
+from seed.vault_config import VaultConfig, in_template_folder
 from seed.yaml_text import Document, Node, YamlError, load_yaml
+from templates_engine.reading.recognising import SUFFIXES, is_template
 
 _EXPECTED = (
     f"Lore in YAML or JSON has `kind:` with one of {', '.join(KINDS)}; or is a Fantasy-Calendar export."
@@ -29,6 +31,11 @@ def read_structured(path: str, text: str, config: VaultConfig) -> Reading:
     file = PurePosixPath(path)
     if file.name.lower() in CONFIG_NAMES:
         return not_lore(path, "A lore.yaml counts only at the top of its vault.")
+    expected = in_template_folder(path)
+    if file.suffix.lower() in SUFFIXES and is_template(text, expected=expected):
+        return read_template(path, text)
+    if expected:
+        return Reading()
     if is_fantasy_calendar(text):
         return read_fantasy_calendar(text)
     by_name = _kind_in_name(file.stem)

@@ -109,7 +109,8 @@ class Walker:
             entity_type = self._entries.type_named(word, checked.nodes["type"].line) if word else None
         else:
             found = type_named(word[:200], self._config)
-            entity_type = found if found in shape.types or found not in ENTITY_TYPES else None
+            base = found and self._config.ontology.base_of(found)
+            entity_type = found if base in shape.types or base not in ENTITY_TYPES else None
         entry = self._entries.add_named(checked.text("name"), entity_type, line, checked.text("id"))
         if entry:
             entry.usual_type = entry.usual_type or usual_type

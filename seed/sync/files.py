@@ -126,6 +126,11 @@ def in_world(world_pk: int) -> Where:
     return Where().add("root_id IN (SELECT id FROM root WHERE world_id = %s)", world_pk)
 
 
+def known_sources(world_pk: int, source_pks: Collection[int]) -> list[Known]:
+    keys = [key for (key,) in sql.select("SELECT key FROM source", Where().among("id", source_pks))]
+    return known_files(in_world(world_pk).among("source_key", keys))
+
+
 def remembered(files: Collection[Known]) -> dict[int, Remembered]:
     where = Where().among("id", [file.pk for file in files])
     found = sql.select("SELECT id, signature, offers, identities FROM synced_file", where) if files else []

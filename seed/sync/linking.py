@@ -86,7 +86,7 @@ class Linker:
         if ref.kind == "local":
             return [self._local[ref.target]]
         self._file.wants.add(key_of(ref))
-        return self._directory.find(ref, self._file.path, types)
+        return self._directory.find(ref, self._file.path, self._world.ontology.with_subtypes(types))
 
     def _state(self, fact: FactDraft) -> None:
         relation = self._world.ontology.relation(fact.relation)
@@ -126,7 +126,8 @@ class Linker:
         """Whether the ends have types that the relation allows. An untyped note may be anything."""
         relation = self._world.ontology.relation(fact.relation)
         ends = (subject.type, relation.subject_types), (target.type, relation.object_types)
-        return all(kind in (None, DEFAULT_TYPE) or not allowed or kind in allowed for kind, allowed in ends)
+        is_a = self._world.ontology.is_a
+        return all(not kind or not allowed or is_a(kind, DEFAULT_TYPE, *allowed) for kind, allowed in ends)
 
     def _end(self, fact: FactDraft, ref: Ref, types: tuple[str, ...]) -> Candidate | None:
         if ref.kind == "stub":

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from entities import sql
+from entities.ontology import TEMPLATES
 from entities.sql import Where
 from entities.writing import Revision
 from seed.models import Root
@@ -20,6 +21,8 @@ from seed.sync.outcome import Progress
 from seed.sync.roots import merged_settings, parse_config
 from seed.sync.scanning import Scan
 from seed.vault_config import VaultConfig
+from templates_engine.models import TemplateOffer
+from templates_engine.shapes import may_name
 from timeline import Calendar
 
 _BATCH_SIZE = 1000
@@ -66,6 +69,7 @@ class Publication:
         self._take_in(again)
         if reread:
             self._take_in(files.known_files(Where().add("root_id = %s", root_pk)))
+        self._settle_templates(root_pk)
         read_hints = set().union(*(file.hints() for file in self._files))
         if self._configure(default_name, read_hints, replaced=self._known()):
             self._take_in(files.known_files(files.in_world(self._world_pk)))
@@ -80,6 +84,7 @@ class Publication:
         """Work out the world's calendar anew, though no file has changed."""
         self._lend_config(root_pk)
         self._import_calendar(root_pk)
+        self._lend_templates(root_pk)
         if self._configure(""):
             self._take_in(files.known_files(files.in_world(self._world_pk)))
             self._write(root_pk)
@@ -102,6 +107,44 @@ class Publication:
             # Only a reader that knows the months can tell `(3 Thaw 240-)` for a window.
             for file in self._files:
                 file.config = self._configs[root_pk]
+                file.parse()
+
+    def _settle_templates(self, root_pk: int) -> None:
+        """Bring the files' templates into force, and have every file that they bear on read by them."""
+        revision, offers = self._revision, TemplateOffer.objects
+        own = set(offers.filter(world=self._world_pk).values_list("key", flat=True))
+        ontology = merged_settings(list(self._configs.values()))[2]
+        outdated: set[int] = set()
+        if changed := any(file.reading.is_template for file in self._files) or any(
+            old.source_key in own for old in self._known()
+        ):
+            # One that was refused for want of another may now be taken.
+            self._take_in(files.known_files(files.in_world(self._world_pk).among("source_key", own)))
+        is_retyped = ontology.get("types") != revision.setting.ontology.get("types")
+        if changed or (is_retyped and (own or offers.filter(world=None).exists())):
+            # The validator is slow to import, and most syncs have no template in them.
+            from seed.sync.templates import offer_templates
+            from templates_engine.installing import settle_templates
+
+            self._give_source_keys(sorted(self._files, key=lambda file: file.path))
+            offer_templates(self._world_pk, self._files, self._scan.gone)
+            outdated = settle_templates(revision, ontology)
+        self._lend_templates(root_pk)
+        if outdated:
+            self._take_in(files.known_sources(self._world_pk, outdated))
+        if changed:
+            from seed.sync.templates import report_refusals
+
+            report_refusals(self._world_pk, self._files)
+
+    def _lend_templates(self, root_pk: int) -> None:
+        if not (templates := self._revision.setting.ontology.get(TEMPLATES)):
+            return
+        self._configs = {pk: config.with_templates(templates) for pk, config in self._configs.items()}
+        for file in self._files:
+            file.config = self._configs[file.known.root_pk if file.known else root_pk]
+            typed = any(draft.type in templates for draft in file.reading.entities)
+            if typed or may_name(f"{file.path}\n{file.text}", templates):
                 file.parse()
 
     def _known(self) -> list[Known]:
@@ -133,9 +176,11 @@ class Publication:
         hints.update(new_hints, hints_in_edits(self._world_pk))
         name, calendar, ontology = merged_settings(list(self._configs.values()))
         revision = self._revision
+        if templates := revision.setting.ontology.get(TEMPLATES):
+            ontology[TEMPLATES] = templates
         name = name or (default_name if default_name and revision.ledger.number == 1 else revision.world.name)
         revision.configure(name=name, calendar=calendar_from(calendar, hints), ontology=ontology)
-        return bool(revision.settings_before.keys() - {"name"})
+        return revision.reconfigured
 
     def _take_in_dependents(self) -> None:
         """Take in each file that uses a name which now means something else."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from entities.editing.undoing import refuse_if_depended_on, undone_revisions
-from entities.models import LoreEvent, Source
+from entities.models import LoreEvent
 from entities.sql import Where
 from entities.writing import Revision
 from seed.models import Root, SyncRecord
@@ -17,8 +17,7 @@ from seed.sync.scanning import Scan
 
 
 def read_again(revision: Revision, source_pks: Collection[int]) -> None:
-    keys = list(Source.objects.filter(pk__in=source_pks).values_list("key", flat=True))
-    if known := files.known_files(files.in_world(revision.world.pk).among("source_key", keys)):
+    if known := files.known_sources(revision.world.pk, source_pks):
         Publication(revision, Scan(), no_progress).publish(known[0].root_pk, default_name="", again=known)
 
 

@@ -1,0 +1,32 @@
+"""The templates among a sync's files."""
+
+from collections.abc import Collection, Sequence
+
+from seed.reading import Problem
+from seed.structured.templates import REFUSED
+from seed.sync.files import Incoming, Known
+from templates_engine.models import TemplateOffer, TemplateRefusal
+from templates_engine.offering import offer_file
+from templates_engine.schema import Origin
+
+
+def offer_templates(world_pk: int, files: Sequence[Incoming], gone: Collection[Known]) -> None:
+    """Each of `files` has its source key."""
+    offers = TemplateOffer.objects.filter(world=world_pk, origin=Origin.VAULT)
+    offered = set(offers.values_list("key", flat=True))
+    withdrawn = offered & {old.source_key for old in gone}
+    for file in files:
+        # A template that now says nothing at all is taken to be half saved.
+        if file.reading.is_template or (file.source_key in offered and not file.reading.entities):
+            offer_file(world_pk, file.source_key, file.path, file.text)
+        elif file.source_key in offered:
+            withdrawn.add(file.source_key)
+    offers.filter(key__in=withdrawn).delete()
+
+
+def report_refusals(world_pk: int, files: Sequence[Incoming]) -> None:
+    """Put the world's verdict on each template in the place of the reader's, which knew no world."""
+    refusals = {one.key: one for one in TemplateRefusal.objects.filter(world=world_pk, origin=Origin.VAULT)}
+    for file in files:
+        if refusal := refusals.get(file.source_key):
+            file.reading.problems = [Problem(file.path, refusal.line, "error", REFUSED, refusal.message)]

@@ -1,0 +1,111 @@
+"""The templates folder, whose templates apply to every world."""
+
+import os
+from collections.abc import Collection, Iterator
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+
+from entities.access import Caller
+from entities.decoding import Undecodable, decode, storable
+from entities.models import Setting
+from templates_engine.models import TemplateOffer
+from templates_engine.reading.recognising import MAX_CHARACTERS, SUFFIXES, is_shortened, is_template
+from templates_engine.store import ACTION
+
+# Whoever asks, it is the folder that speaks, to every world.
+_FOLDER = Caller("templates folder", "templates")
+_SKIPPED = ("node_modules", "__MACOSX")
+
+
+class Change(NamedTuple):
+    """A file that says something other than what is stored."""
+
+    path: str
+    # None for one that is gone.
+    text: str | None
+    # Whether it looks like a save that is not over: the file is gone, or has only lost its end.
+    may_be_passing: bool
+
+
+def templates_folder() -> Path:
+    return Path(settings.LORE_TEMPLATES_DIR).expanduser().resolve()
+
+
+def load_folder() -> None:
+    """For a command's start. A folder that is not there removes nothing: it may be on another machine."""
+    if (folder := templates_folder()).is_dir():
+        apply_changes(folder, changes_in(folder))
+
+
+def reload_folder() -> None:
+    """Take the folder as it is, and drop the templates of any folder that is no longer there."""
+    known = TemplateOffer.objects.filter(world=None).values_list("folder", flat=True)
+    for folder in {templates_folder(), *(Path(name) for name in known if not Path(name).is_dir())}:
+        apply_changes(folder, changes_in(folder))
+
+
+def changes_in(folder: Path) -> list[Change]:
+    offers = TemplateOffer.objects.filter(world=None, folder=_location(folder))
+    stored = dict(offers.values_list("path", "text"))
+    changes, unlisted = [], list[OSError]()
+    for path, text in _files(folder, unlisted):
+        before = stored.pop(path, None)
+        if text is not None and text != before and (before is not None or is_template(text, expected=True)):
+            changes.append(Change(path, text, is_shortened(text, before or "")))
+    # What could not be listed may still be there.
+    if all(isinstance(error, FileNotFoundError | NotADirectoryError) for error in unlisted):
+        changes += [Change(path, None, True) for path in stored]
+    return changes
+
+
+def apply_changes(folder: Path, changes: Collection[Change]) -> None:
+    if not changes:
+        return
+    # Imported late, so that a command with nothing to load need not load the validator.
+    from entities.writing import revise
+    from templates_engine.installing import install
+    from templates_engine.offering import offer_file
+
+    with transaction.atomic():
+        worlds = list(Setting.objects.select_for_update().order_by("pk").values_list("slug", flat=True))
+        for path, text, _ in changes:
+            key = blake2b(f"{_location(folder)}\0{path}".encode(), digest_size=16).hexdigest()
+            if text is None:
+                TemplateOffer.objects.filter(world=None, key=key).delete()
+            else:
+                offer_file(None, key, path, text, _location(folder))
+        for world_id in worlds:
+            with revise(world_id, caller=_FOLDER, action=ACTION) as revision:
+                install(revision)
+
+
+def read_text(file: Path) -> str:
+    """Enough of a huge file to refuse it. One that is no text reads as empty."""
+    with file.open("rb") as opened:
+        data = opened.read(4 * MAX_CHARACTERS + 8)
+    try:
+        return decode(data)
+    except Undecodable:
+        return ""
+
+
+def _files(folder: Path, unlisted: list[OSError]) -> Iterator[tuple[str, str | None]]:
+    """Each YAML file's path and text. The text is None where it cannot be read just now."""
+    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _SKIPPED)
+        for name in sorted(names):
+            file = Path(parent, name)
+            if name.lower().endswith(SUFFIXES) and not name.startswith(".") and file.is_file():
+                try:
+                    text = read_text(file)
+                except OSError:
+                    text = None
+                yield storable(file.relative_to(folder).as_posix()), text
+
+
+def _location(folder: Path) -> str:
+    return storable(str(folder))

@@ -1,0 +1,158 @@
+"""Brings what is offered to a world into force, inside one of its revisions."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import Max, Q
+
+from entities import sql
+from entities.editing.signals import sources_outdated
+from entities.models import Entity
+from entities.naming import field_key
+from entities.ontology import TEMPLATES, Ontology, Shape
+from entities.sql import Where
+from entities.writing import Revision
+from templates_engine.choosing import Chosen, Offer, Standing, choose_templates
+from templates_engine.models import TemplateOffer, TemplateRefusal, TemplateVersion
+from templates_engine.reading.recognising import is_shortened
+from templates_engine.renaming import move_renamed_values
+from templates_engine.schema import Origin, template_from_json
+from templates_engine.shapes import as_config, may_name, retired, shape_of
+
+
+def offers_to(world_pk: int | None, ontology: Ontology) -> list[Offer]:
+    """Oldest first. With no world, those that a new one would get."""
+    standing = {
+        (version.origin, version.key): Standing(
+            version.text, template_from_json(ontology.shapes[version.type].definition)
+        )
+        for version in TemplateVersion.objects.filter(world=world_pk, removed_in=None)
+    }
+    rows = TemplateOffer.objects.filter(Q(world=None) | Q(world=world_pk)).order_by("changed_at", "pk")
+    return [
+        Offer(
+            *(Origin(row.origin), row.key, row.path, row.text, row.earlier_text, row.folder),
+            standing.get((row.origin, row.key)),
+        )
+        for row in rows
+    ]
+
+
+def install(revision: Revision) -> None:
+    """For a change outside any sync: also has the files that it bears on read again."""
+    if outdated := settle_templates(revision, revision.setting.ontology):
+        sources_outdated.send(Revision, revision=revision, source_pks=outdated)
+
+
+def settle_templates(revision: Revision, config: Mapping[str, Any]) -> set[int]:
+    """Give the world the ontology `config` with its templates. Returns the sources to be read again."""
+    setting, before = revision.setting, revision.world.ontology
+    offers = offers_to(setting.pk, before)
+    chosen = choose_templates(offers, Ontology({**config, TEMPLATES: as_config(before.shapes)}))
+    _record_refusals(setting.pk, offers)
+    shapes = _shapes(setting.pk, _record_versions(revision, chosen), before)
+    config = {key: part for key, part in config.items() if key != TEMPLATES}
+    config |= {TEMPLATES: as_config(shapes)} if shapes else {}
+    revision.configure(name=setting.name, calendar=setting.calendar, ontology=config)
+
+    after = revision.world.ontology
+    changed = [name for name in shapes.keys() | before.shapes if shapes.get(name) != before.shapes.get(name)]
+    if not changed:
+        return set()
+    instances = _instances(setting.pk, after.with_subtypes(changed))
+    revision.ledger.touched.update(instances)
+    revision.ledger.retyped.update(instances)
+    move_renamed_values(revision, instances)
+    read_otherwise = [
+        name
+        for name in after.with_subtypes(changed)
+        if _reading(after, name) != _reading(before, name) and name in shapes
+    ]
+    return _sources_about(setting.pk, read_otherwise)
+
+
+def _reading(ontology: Ontology, name: str) -> object:
+    shape = ontology.shapes.get(name)
+    return shape and (retired(shape), ontology.lineage(name), ontology.secret_keys(name))
+
+
+def _record_refusals(world_pk: int, offers: Sequence[Offer]) -> None:
+    TemplateRefusal.objects.filter(world=world_pk).delete()
+    TemplateRefusal.objects.bulk_create(
+        TemplateRefusal(
+            world_id=world_pk,
+            origin=offer.origin,
+            key=offer.key,
+            path=offer.path,
+            line=offer.refusal.line,
+            message=offer.refusal.message,
+        )
+        for offer in offers
+        if offer.refusal
+    )
+
+
+def _record_versions(revision: Revision, chosen: Sequence[Chosen]) -> list[Chosen]:
+    """The same, each template with its version's number."""
+    versions = TemplateVersion.objects.filter(world=revision.setting)
+    outgoing = {version.type: version for version in versions.filter(removed_in=None)}
+    latest = dict(versions.values_list("type").annotate(Max("number")))
+    numbered = []
+    for offer, text, template in chosen:
+        said = {"origin": offer.origin.value, "key": offer.key, "path": offer.path, "text": text}
+        version = outgoing.get(template.type)
+        if version and all(getattr(version, name) == value for name, value in said.items()):
+            del outgoing[template.type]
+        else:
+            version = TemplateVersion.objects.create(
+                world=revision.setting,
+                type=template.type,
+                number=latest.get(template.type, 0) + 1,
+                actor=revision.caller.name,
+                added_in=revision.ledger.number,
+                **said,
+            )
+            revision.ledger.count("templates_added", 1)
+        numbered.append(Chosen(offer, text, replace(template, version=version.number)))
+    ended = versions.filter(pk__in=[version.pk for version in outgoing.values()])
+    revision.ledger.count("templates_removed", ended.update(removed_in=revision.ledger.number))
+    return numbered
+
+
+def _shapes(world_pk: int, chosen: Sequence[Chosen], before: Ontology) -> dict[str, Shape]:
+    gone = {field_key(name): name for name in before.shapes}
+    shapes, named = {}, set()
+    for offer, text, template in chosen:
+        earlier = before.shapes.get(gone.pop(field_key(template.type), ""))
+        # A file that has only lost its end may have lost a `visibility: gm` with it.
+        whole = offer.origin is Origin.ADMIN or not is_shortened(text, offer.earlier_text)
+        shapes[template.type] = shape_of(template, earlier, may_reveal=whole)
+        named |= {template.extends, *(name for one in template.relations.values() for name in one.to)}
+        named.update(name for one in template.fields.values() for name in one.of)
+    entities = Entity.objects.filter(world=world_pk)
+    for name in gone.values():
+        if before.shapes[name].secret or name in named or entities.filter(type=name).exists():
+            shapes |= {
+                one: retired(before.shapes[one]) for one in before.lineage(name) if one in gone.values()
+            }
+    return shapes
+
+
+def _instances(world_pk: int, types: Collection[str]) -> dict[int, str]:
+    where = Where("removed_in IS NULL").add("world_id = %s", world_pk).among("type", types)
+    return dict(sql.select("SELECT id, type FROM entity", where))
+
+
+def _sources_about(world_pk: int, types: Collection[str]) -> set[int]:
+    """Those that speak of an instance of these types, or that may turn out to hold one."""
+    if not types:
+        return set()
+    found: set[int] = set()
+    instances = _instances(world_pk, types).keys()
+    for table, end in (("attribute", "entity_id"), ("fact", "subject_id"), ("fact", "object_id")):
+        where = Where("removed_in IS NULL").among(end, instances)
+        found.update(pk for (pk,) in sql.select(f"SELECT DISTINCT source_id FROM {table}", where))
+    files = Where("removed_in IS NULL").add("world_id = %s", world_pk)
+    texts = sql.select("SELECT id, path, text FROM source", files)
+    return found | {pk for pk, path, text in texts if may_name(f"{path}\n{text}", types)}

@@ -1,0 +1,51 @@
+"""What templates add to a world's ontology, where the readers and the write path find it."""
+
+import unicodedata
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from entities.audience import GM
+from entities.naming import field_key
+from entities.ontology import Shape
+from templates_engine.schema import Template
+
+_SEPARATORS = str.maketrans("", "", " -_\xa0")
+
+
+def shape_of(template: Template, earlier: Shape | None, *, may_reveal: bool = True) -> Shape:
+    """A former name goes on leading to its field, and a secret stays one until it is declared public."""
+    earlier = earlier or Shape()
+    fields = {key: one.name for key, one in template.fields_by_key.items()}
+    for key, name in earlier.fields.items():
+        if key != field_key(name):
+            fields.setdefault(key, fields.get(field_key(name), name))
+    visibilities = {
+        key: template.fields[name].visibility for key, name in fields.items() if name in template.fields
+    }
+    visibilities |= {field_key(name): one.visibility for name, one in template.relations.items()}
+    secret = {key for key, visibility in visibilities.items() if visibility == GM}
+    secret.update(key for key in earlier.secret if key not in visibilities or not may_reveal)
+    return Shape(
+        extends=template.extends,
+        fields=fields,
+        value_types={name: one.item_type.value for name, one in template.fields.items()},
+        relations={name: list(one.to) for name, one in template.relations.items()},
+        secret=sorted(secret),
+        definition=template.to_json(),
+    )
+
+
+def retired(shape: Shape) -> Shape:
+    """What stays of a removed template, so that its instances are read as before."""
+    return replace(shape, definition="")
+
+
+def as_config(shapes: Mapping[str, Shape]) -> dict[str, dict[str, Any]]:
+    return {name: asdict(shape) for name, shape in shapes.items()}
+
+
+def may_name(text: str, types: Collection[str]) -> bool:
+    """False only if the text cannot name any of these types, in any spelling."""
+    squeezed = unicodedata.normalize("NFKC", text).casefold().translate(_SEPARATORS)
+    return any(field_key(name) in squeezed for name in types)
