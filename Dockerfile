@@ -1,6 +1,7 @@
 FROM python:3.12-slim
 
 ENV LORE_HOME=/data \
+    HF_HOME=/data/models \
     PIP_DISABLE_PIP_VERSION_CHECK=1 \
     PIP_NO_CACHE_DIR=1 \
     PIP_ROOT_USER_ACTION=ignore \

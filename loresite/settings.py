@@ -35,6 +35,7 @@ REDIS_URL = env.url("REDIS_URL", ("redis", "rediss"), ":password@host:6379/0", r
 LORE_WEB_WORKERS = env.number("LORE_WEB_WORKERS", 1)
 LORE_WORKER_JOBS = env.number("LORE_WORKER_JOBS", 2)
 LORE_NIGHTLY_HOUR = int(env.choice("LORE_NIGHTLY_HOUR", [str(hour) for hour in range(24)], "3"))
+LORE_EMBEDDING_MODEL = env.text("LORE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 LORE_LOG_LEVEL = env.choice("LORE_LOG_LEVEL", ("debug", "info", "warning", "error"), "info")
 
 SECRET_KEY = env.secret_key(LORE_HOME)

@@ -17,6 +17,7 @@ for _name in list(os.environ):
         del os.environ[_name]
 
 os.environ["LORE_HOME"] = tempfile.mkdtemp(prefix="lore-tests-")
+os.environ["LORE_EMBEDDING_MODEL"] = "off"
 atexit.register(shutil.rmtree, os.environ["LORE_HOME"], ignore_errors=True)
 
 from loresite.settings import *  # noqa: E402, F403

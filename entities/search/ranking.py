@@ -1,28 +1,91 @@
 """Puts the entries that answer a query in order."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from entities.canon import Canon
+from entities.queries.resolving import entities_called
+from entities.search import model_files
+from entities.search.candidates import Candidate, fetch_candidates, neighbours_of
 from entities.search.excerpts import yet_to_come
+from entities.search.fulltext import readable_entries
 from entities.search.keywords import Keywords
+from entities.search.terms import terms_of
 from timeline import Date
+
+if TYPE_CHECKING:
+    from entities.search.meaning import Meaning
+
+# Weights beside a keyword score.
+_NAMED, _NEARNESS, _CLOSE_READING = 0.5, 0.5, 2.0
+_ENTRIES_OF_THE_NAMED = 10
+_READ_CLOSELY = 12
+# What is left of an entry's score when a neighbour has a better one, so that a page shows several places.
+_BESIDE_A_BETTER = 0.7
 
 
 class Ranking(NamedTuple):
     # Best first; `excerpts_of` reads them.
     entries: list[int]
     by_meaning: bool
-    # Why meaning played no part, or only some.
+    # What the caller should know of how the search was made.
     notice: str | None
 
 
 def search(canon: Canon, query: str, *, type: str | None = None, at: Date | None = None) -> Ranking:
     """With `at`, without the notes of what was yet to come."""
+    if not terms_of(query):
+        return Ranking([], False, "The query has no words. Punctuation is not searched.")
+    meaning, notice = _meaning(canon, query)
     keywords = Keywords(canon, query)
-    candidates = keywords.candidates(type)
-    future = yet_to_come(canon, {found.entity_pk for found in candidates}, at)
-    candidates = [found for found in candidates if found.entity_pk not in future]
-    candidates.sort(
-        key=lambda found: (-keywords.score(found), found.digest, found.terms, found.line, found.pk)
+    named = _entries_of_the_named(canon, query, type)
+    found = keywords.candidates(type) | named
+    nearness = meaning.nearest(type) if meaning else {}
+    if nearness:
+        found |= fetch_candidates(readable_entries(canon).among("x.id", nearness.keys()))
+    future = yet_to_come(canon, {candidate.entity_pk for candidate in found}, at)
+    candidates = sorted(candidate for candidate in found if candidate.entity_pk not in future)
+
+    neighbours = neighbours_of(canon, candidates)
+    scores = [
+        score + _NAMED * (candidate in named) + _NEARNESS * nearness.get(candidate.pk, 0)
+        for candidate, score in zip(candidates, keywords.scores(candidates, neighbours), strict=True)
+    ]
+    if meaning and candidates:
+        best = _best_first(candidates, scores)[:_READ_CLOSELY]
+        groups = [[candidate.pk for candidate in candidates[neighbours[place]]] for place in best]
+        for place, fit in zip(best, meaning.read_closely(groups, keywords.weights), strict=True):
+            scores[place] += _CLOSE_READING * max(0.0, fit)
+    spread = [
+        score * (_BESIDE_A_BETTER if score < max(scores[around]) else 1)
+        for score, around in zip(scores, neighbours, strict=True)
+    ]
+    return Ranking(
+        [candidates[place].pk for place in _best_first(candidates, spread)], meaning is not None, notice
     )
-    return Ranking([found.pk for found in candidates], False, "Search by meaning is off.")
+
+
+def _meaning(canon: Canon, query: str) -> tuple["Meaning | None", str | None]:
+    try:
+        files = model_files.local_files()
+        # Imported late, so that numpy is loaded only where there is a model.
+        from entities.search.meaning import Meaning
+
+        meaning = Meaning(canon, query, files)
+    except model_files.NoModel as error:
+        return None, f"Searched by keyword only. {error}"
+    return meaning, meaning.notice
+
+
+def _entries_of_the_named(canon: Canon, query: str, type: str | None) -> set[Candidate]:
+    """Where the query is a name or an alias, that note comes first, however many others use the name."""
+    if not (entities := entities_called(canon, query)):
+        return set()
+    where = readable_entries(canon, type).among("p.entity_id", [entity.pk for entity in entities])
+    return fetch_candidates(where, f"ORDER BY p.line, x.lines_before, x.digest LIMIT {_ENTRIES_OF_THE_NAMED}")
+
+
+def _best_first(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[int]:
+    """Places in `candidates`. Ties go by content, since the order of pks could tell of secrets."""
+    keys = [(-score, found.digest, found.terms) for found, score in zip(candidates, scores, strict=True)]
+    return sorted(range(len(keys)), key=keys.__getitem__)

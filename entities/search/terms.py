@@ -8,6 +8,8 @@ from itertools import groupby, pairwise
 
 from Stemmer import Stemmer
 
+from entities.search.english import FILLERS, PLAIN_FORMS
+
 _MAX_TERM_LENGTH = 60
 _MOST_REMEMBERED = 100_000
 _ASCII_WORD = re.compile("[a-z0-9]+")
@@ -22,9 +24,10 @@ _CYRILLIC = re.compile("[а-я]")
 # With no cache of their own, which threads could not share.
 _english, _russian = Stemmer("english", 0), Stemmer("russian", 0)
 
-_FILLERS = """a about after an and are as at be because been before but by could did do does for from had has
-have he her him his how i if in into is it its me my of on or s she so that the their them then there they
-this to was we were what when where which who whom whose why with would you your"""
+
+def _stem(word: str) -> str:
+    stem: str = (_russian if _CYRILLIC.match(word) else _english).stemWord(PLAIN_FORMS.get(word, word))
+    return stem
 
 
 def _kind_of(char: str) -> str:
@@ -36,13 +39,13 @@ def _kind_of(char: str) -> str:
 
 def _terms_in(chunk: str) -> Iterator[str]:
     if chunk.isascii():
-        yield from _english.stemWords(_ASCII_WORD.findall(chunk.lower()))
+        yield from map(_stem, _ASCII_WORD.findall(chunk.lower()))
         return
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", chunk).casefold()).translate(_PLAIN_LETTERS)
     for kind, chars in groupby(unicodedata.normalize("NFC", bare), _kind_of):
         run = "".join(chars)
         if kind == "word":
-            yield (_russian if _CYRILLIC.match(run) else _english).stemWord(run)
+            yield _stem(run)
         elif kind != "gap":
             yield from run
         if kind == "unspaced":
@@ -69,13 +72,17 @@ def terms_of(text: str) -> str:
     return " ".join(filter(None, map(_terms_of_chunk, text.split())))
 
 
-_FILLER_TERMS = frozenset(terms_of(_FILLERS).split())
+_FILLER_TERMS = frozenset(terms_of(FILLERS).split())
+
+
+def is_filler(term: str) -> bool:
+    return term in _FILLER_TERMS
 
 
 def telling_terms(query: str) -> list[str]:
     """A query's terms, each once. Words such as "the" count only when there are no others."""
     terms = list(dict.fromkeys(terms_of(query).split()))
-    return [term for term in terms if term not in _FILLER_TERMS] or terms
+    return [term for term in terms if not is_filler(term)] or terms
 
 
 def link_term(entity_id: str, *, public: bool) -> str:

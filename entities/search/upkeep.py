@@ -1,15 +1,34 @@
-"""Indexes the worlds that have no index: those of an older release, or of its backups."""
+"""What the index needs apart from writes: after an upgrade, a restore or a reset, and now and then."""
+
+from django.db import connection
 
 from entities import sql
+from entities.sql import Where
 
 # Raise it when the same passage would give other entries. Each world is then indexed again.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 
 def index_outdated_worlds() -> None:
+    """Those of an older release, or of its backups."""
     outdated = "SELECT id FROM setting WHERE id NOT IN (SELECT world_id FROM search_index WHERE version = %s)"
     for (world_pk,) in sql.rows(outdated, [INDEX_VERSION]):
         # Imported late, since every command asks and nearly none has work to do.
         from entities.search.indexing import index_world
 
         index_world(world_pk)
+
+
+def drop_unused_vectors() -> None:
+    unused = sql.rows("SELECT digest FROM search_vector EXCEPT SELECT digest FROM search_entry")
+    if unused:
+        where = Where().among("digest", [digest for (digest,) in unused])
+        sql.execute(f"DELETE FROM search_vector WHERE {where}", where.params)
+
+
+def forget_all_text() -> None:
+    """After a flush, which knows only of models: clear what else was derived from the notes."""
+    sql.execute("DELETE FROM search_vector")
+    if connection.vendor == "sqlite":
+        # Deleting entries only marks their words as gone.
+        sql.execute("INSERT INTO search_fts (search_fts) VALUES ('delete-all')")

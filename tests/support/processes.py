@@ -34,14 +34,16 @@ def eventually(check, seconds=60):
 class Installation:
     """An embedded store, unless `env` names other services."""
 
+    command = LORE
+
     def __init__(self, folder, **env):
         self.folder = folder
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
-        self.env = {**inherited, "LORE_HOME": str(folder / "home"), **env}
+        self.env = {**inherited, "LORE_HOME": str(folder / "home"), "LORE_EMBEDDING_MODEL": "off", **env}
 
     def run(self, *arguments, check=True, **env):
         done = subprocess.run(
-            [*LORE, *map(str, arguments)],
+            [*self.command, *map(str, arguments)],
             env=self.env | env,
             cwd=self.folder,
             stdin=subprocess.DEVNULL,
@@ -57,7 +59,7 @@ class Installation:
 
     def start(self, *arguments, **env):
         with (self.folder / f"{arguments[0]}.log").open("ab") as log:
-            command = [*LORE, *map(str, arguments)]
+            command = [*self.command, *map(str, arguments)]
             return subprocess.Popen(command, env=self.env | env, cwd=self.folder, stdout=log, stderr=log)
 
     @contextmanager

@@ -7,6 +7,7 @@ from django.db import connection
 from entities import sql
 from entities.graph.choosing import uses_neo4j
 from entities.management.base import LoreCommand
+from entities.search.upkeep import forget_all_text
 from entities.worlds import all_worlds
 
 
@@ -21,6 +22,7 @@ class Command(LoreCommand):
         self.confirm(f"This deletes every world ({worlds}) and its history.", yes=options["yes"])
         # Rows, and not the file, which a running server may have open.
         call_command("flush", interactive=False, verbosity=0, reset_sequences=False)
+        forget_all_text()
         if connection.vendor == "sqlite":
             sql.execute("VACUUM")
         self.stdout.write("The store is empty.")

@@ -1,0 +1,45 @@
+"""The entries that a search weighs, and which of them stand together."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from entities import sql
+from entities.canon import Canon
+from entities.queries.profiles import readable
+from entities.search.fulltext import ENTRY_WITH_PASSAGE
+from entities.sql import Where
+
+COLUMNS = "p.source_id, p.entity_id, p.line + x.lines_before, x.id, p.heading, x.digest, x.terms"
+_NEIGHBOURS_EACH_WAY = 2
+
+
+class Candidate(NamedTuple):
+    """These sort as they stand in their notes."""
+
+    source_pk: int
+    entity_pk: int
+    line: int
+    pk: int
+    heading: str
+    digest: str
+    terms: str
+
+
+def fetch_candidates(where: Where, ending: str = "") -> set[Candidate]:
+    return set(map(Candidate._make, sql.select(f"SELECT {COLUMNS} FROM {ENTRY_WITH_PASSAGE}", where, ending)))
+
+
+def neighbours_of(canon: Canon, candidates: Sequence[Candidate]) -> list[slice]:
+    """For sorted candidates: where each stands with the next few either way under the same heading."""
+    headings = readable(canon, [candidate.heading for candidate in candidates])
+    sections = [(*found[:2], heading.strip()) for found, heading in zip(candidates, headings, strict=True)]
+    neighbours: list[slice] = []
+    for _, section in groupby(sections):
+        start = len(neighbours)
+        stop = start + len(list(section))
+        for at in range(start, stop):
+            neighbours.append(
+                slice(max(start, at - _NEIGHBOURS_EACH_WAY), min(stop, at + _NEIGHBOURS_EACH_WAY + 1))
+            )
+    return neighbours
