@@ -1,0 +1,1 @@
+"""The pages on which a world's entities are found, read and edited."""

@@ -1,0 +1,121 @@
+"""All that an entity's article shows to one audience, read in a fixed number of bounded queries."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+
+from admin_ui.lore import words
+from admin_ui.lore.facts import Citation, NearFacts
+from admin_ui.lore.markdown import Renderer
+from admin_ui.lore.prose import passages_of, repeats, sections_of
+from consistency.models import Involvement, Status
+from entities.audience import PUBLIC
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord
+from entities.ontology import BEING_TYPES, MENTIONS
+from entities.queries.lifespans import Lifespan
+from entities.queries.profiles import Profile, profiles_of
+from timeline import Date, Verdict
+
+_MOST_PASSAGES, _WHOLE = 200, 20_000
+_MOST_OF_A_RELATION = 15
+_MOST_VIOLATIONS = 10
+
+
+class Shown(NamedTuple):
+    text: SafeString | str
+    secret: bool = False
+
+
+class InfoRow(NamedTuple):
+    label: str
+    values: list[Shown]
+
+
+class Article:
+    def __init__(self, canon: Canon, entity: EntityRecord, at: Date | None, *, whole: bool) -> None:
+        profile = profiles_of(canon, [entity], keep_links=True)[entity.pk]
+        most = _WHOLE if whole else _MOST_PASSAGES
+        passages = passages_of(canon, entity, most + 1)
+        self.is_cut, passages = len(passages) > most, passages[:most]
+        texts = [profile.summary, *(text for _, values in _properties(profile) for text in values)]
+        texts += [text for passage in passages for text in (passage.heading, passage.text)]
+        renderer = Renderer(canon, texts, at.text if at else "")
+
+        # On a secret entity's page one mark says it all.
+        self.is_secret = entity.visibility != PUBLIC
+
+        def shown(html: SafeString | str, kind: str, text: str, key: str = "") -> Shown:
+            return Shown(html, not self.is_secret and profile.is_secret(kind, text, key))
+
+        self.type = words.label(entity.type)
+        self.summary = None
+        if profile.summary and not repeats(profile.summary, passages, renderer):
+            self.summary = shown(renderer.block(profile.summary), "summary", profile.summary)
+        self.sections = sections_of(entity, passages, renderer)
+        self.aliases = [shown(alias, "alias", alias) for alias in profile.aliases]
+        self.tags = [shown(tag, "tag", tag) for tag in profile.tags]
+        self.properties = [
+            InfoRow(
+                words.label(key), [shown(renderer.inline(text), "property", text, key) for text in values]
+            )
+            for key, values in _properties(profile)
+        ]
+        self.sources = [Citation(path) for path in profile.sources]
+
+        near = NearFacts(canon, entity)
+        groups = near.groups(at, _MOST_OF_A_RELATION)
+        self.groups = [group for group in groups if group.relation != MENTIONS]
+        self.backlinks = next((group for group in groups if group.relation == MENTIONS), None)
+        self.has_more_facts = near.is_cut
+        lifespan = near.lifespans.of(entity)
+        self.life = list(self._life(entity, lifespan))
+        self.life_facts = lifespan.facts
+        self.standing = _standing(canon, entity, lifespan, at) if at else ""
+        self.violations = [] if canon.scope.public_only else _violations(entity)
+
+    def _life(self, entity: EntityRecord, lifespan: Lifespan) -> Iterator[InfoRow]:
+        public = [fact for fact in (*lifespan.facts, *lifespan.superseded) if fact.visibility == PUBLIC]
+        known = {date for fact in public for date in (fact.valid_from, fact.valid_until)}
+        has_secret = not self.is_secret and any(fact.visibility != PUBLIC for fact in lifespan.facts)
+        began, ended = words.life_labels(entity.type)
+        for index, life in enumerate(lifespan.lives):
+            bounds = [("Returned" if index else began, life.start), (ended, life.end)]
+            if entity.type == "Event" and life.start and life.end and life.start.text == life.end.text:
+                bounds = [("Date", life.start)]
+            for name, date in bounds:
+                if date:
+                    yield InfoRow(name, [Shown(date.text, has_secret and date.text not in known)])
+
+
+def _properties(profile: Profile) -> list[tuple[str, list[str]]]:
+    return [(key, [value] if isinstance(value, str) else value) for key, value in profile.properties.items()]
+
+
+def _standing(canon: Canon, entity: EntityRecord, lifespan: Lifespan, at: Date) -> str:
+    """Whether it existed at that time, in a sentence."""
+    verdict, is_being = lifespan.verdict(at), entity.type in BEING_TYPES
+    if verdict is Verdict.UNKNOWN:
+        return ""
+    if verdict is Verdict.NO:
+        if lifespan.birth and at.high < lifespan.birth.low:
+            return f"{entity.name} {'was not yet born' if is_being else 'was still to come'}."
+        return f"{entity.name} {'was dead' if is_being else 'had ended'}."
+    if verdict is Verdict.MAYBE:
+        return f"{entity.name} may have {'been alive' if is_being else 'existed'}."
+    if is_being and (age := lifespan.age(canon.calendar, at)):
+        return f"{entity.name} was {' to '.join(map(str, dict.fromkeys(age)))} years old."
+    return ""
+
+
+def _violations(entity: EntityRecord) -> list[dict[str, str]]:
+    """One more than are shown, if there are more."""
+    rows = Involvement.objects.filter(entity=entity.pk, violation__status=Status.OPEN)
+    found = rows.order_by("violation__severity", "violation").values_list(
+        "violation__severity", "violation__details"
+    )
+    return [
+        {"severity": severity, "details": words.plainly(details)}
+        for severity, details in found[: _MOST_VIOLATIONS + 1]
+    ]

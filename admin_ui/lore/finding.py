@@ -1,0 +1,59 @@
+"""What the list and the autocomplete offer. Each reads an index only as far as it shows."""
+
+from itertools import islice, takewhile
+
+from entities import sql
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord
+from entities.graph.visible import visible
+from entities.naming import fold
+from entities.queries.listing import list_entities
+from entities.queries.name_index import name_index
+from entities.queries.resolving import entities_called
+from entities.sql import Where
+
+_MOST_CHOICES = 300
+
+
+def suggested_entities(canon: Canon, text: str, most: int) -> list[EntityRecord]:
+    """Those called `text`, those whose name starts so, and those that hold it; failing all, near names."""
+    start = fold(text)
+    following = (entity for entity, _ in list_entities(canon, expected=most, after=(start, "")))
+    starting = takewhile(lambda entity: fold(entity.name).startswith(start), islice(following, most))
+    found = dict.fromkeys((*entities_called(canon, text), *starting))
+    if len(found) < most and start:
+        holding = list_entities(canon, expected=most, name_part=text)
+        found |= dict.fromkeys(entity for entity, _ in islice(holding, most))
+    return list(found)[:most] or near_names(canon, text, most)
+
+
+def near_names(canon: Canon, text: str, most: int) -> list[EntityRecord]:
+    return [match.entity for match in name_index(canon).search(text)[:most]] if text else []
+
+
+def types_in_use(canon: Canon) -> list[str]:
+    return _distinct("e.type", "entity e", visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk))
+
+
+def tags_in_use(canon: Canon) -> list[str]:
+    where = Where("a.kind = 'tag'", "e.id = a.entity_id").add("a.world_id = %s", canon.world.pk)
+    where = visible(canon.scope, "e", visible(canon.scope, "a", where))
+    return _distinct("a.folded", "attribute a CROSS JOIN entity e", where)
+
+
+def type_choices(canon: Canon) -> list[str]:
+    return sorted({*canon.ontology.types, *types_in_use(canon)})
+
+
+def _distinct(column: str, tables: str, where: Where) -> list[str]:
+    """It steps from each value to the next, where DISTINCT would read every row."""
+    first = f"SELECT {column} FROM {tables} WHERE {where}"
+    ending = f"ORDER BY {column} LIMIT 1"
+    found = sql.rows(
+        f"""WITH RECURSIVE seen(word) AS (
+            SELECT ({first} {ending})
+            UNION ALL SELECT ({first} AND {column} > seen.word {ending}) FROM seen WHERE seen.word IS NOT NULL
+        ) SELECT word FROM seen LIMIT {_MOST_CHOICES}""",
+        where.params * 2,
+    )
+    return [word for (word,) in found if word]

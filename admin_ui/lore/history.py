@@ -1,0 +1,97 @@
+"""The change log in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from admin_ui.lore import words
+from entities.audience import PUBLIC
+from entities.editing.undoing import undone_revisions
+from entities.graph.protocol import EntityRecord
+from entities.models import Attribute, LoreEvent
+from entities.queries.history import Phrasing, differences
+
+_ACTIONS = {
+    "add_entity": "added an entity",
+    "add_lore_source": "added a note",
+    "add_relation": "added a fact",
+    "create_world": "created the world",
+    "delete_entity": "deleted an entity",
+    "delete_entities": "deleted entities",
+    "ingest": "imported notes",
+    "merge_entities": "merged two entities",
+    "remove_root": "removed a folder of notes",
+    "retcon": "rewrote canon",
+    "set_alias": "changed a name",
+    "settle_clash": "settled a clash",
+    "update_entities": "edited several entities",
+    "update_entity": "edited an entity",
+    "update_relation": "changed a fact",
+}
+_WAYS = {
+    "cli": "from the command line",
+    "mcp": "through an LLM",
+    "rest": "through the API",
+    "watch": "by saving a file",
+}
+_COUNTED = {"sources": ("file", "files"), "entities": ("entity", "entities"), "facts": ("fact", "facts")}
+_COUNTED["passages"] = ("passage", "passages")
+_ATTRIBUTES = {"name": "{} is named {}", "alias": "{} is also called {}", "tag": "{} is tagged {}"}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    event: LoreEvent
+    before: list[str]
+    after: list[str]
+    reason: str
+    undone_by: int | None
+
+    @property
+    def deed(self) -> str:
+        event = self.event
+        if event.undoes:
+            return f"undid change {event.undoes}"
+        return _ACTIONS.get(event.action) or f"made a change: {words.label(event.action).lower()}"
+
+    @property
+    def way(self) -> str:
+        return _WAYS.get(self.event.via, "")
+
+    @property
+    def warning(self) -> str:
+        """What to ask before an undo that reaches far."""
+        if self.event.action != "ingest":
+            return ""
+        return f"Take back this whole import ({self.tally or 'its settings'})? Your files are not touched."
+
+    @property
+    def tally(self) -> str:
+        counts = self.event.counts
+        return ", ".join(
+            f"{count:,} {nouns[count != 1]} {verb}"
+            for verb in ("added", "removed")
+            for kind, nouns in _COUNTED.items()
+            if (count := counts.get(f"{kind}_{verb}"))
+        )
+
+
+def in_words(events: Sequence[LoreEvent], entity: EntityRecord | None = None) -> list[Change]:
+    if not events:
+        return []
+    described = differences(events, entity, Phrasing(words.sentence, _attribute_in_words))
+    undone = undone_revisions(events[0].world_id, min(event.revision for event in events))
+    return [
+        Change(event, told.before, told.after, told.reason, undone.get(event.revision))
+        for event in events
+        for told in [described[event.revision]]
+    ]
+
+
+def _attribute_in_words(name: str, kind: str, key: str, text: str) -> str:
+    if kind == Attribute.Kind.FILE_NAME:
+        return ""
+    if kind == Attribute.Kind.VISIBILITY:
+        return f"{name} is {'known to players' if text == PUBLIC else 'secret'}"
+    if kind in _ATTRIBUTES:
+        return _ATTRIBUTES[kind].format(name, text)
+    return f"{name} — {words.label(key or kind).lower()}: {text}"

@@ -1,0 +1,85 @@
+"""Stored text as safe HTML, with its `[[links]]` leading to articles."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import nh3
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from admin_ui.lore.addresses import entity_url
+from entities import sql
+from entities.audience import PUBLIC
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord
+from entities.graph.visible import entity_columns, entity_record, visible
+from entities.links import LINK, keep_links_to, link_targets
+
+# No `img`, so that opening a page never tells another server who is reading it.
+_TAGS = {"a", "blockquote", "br", "code", "em", "hr", "li", "ol", "p", "pre", "s", "strong", "ul"}
+_TAGS |= {"table", "tbody", "td", "th", "thead", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
+_ATTRIBUTES = {"a": {"href", "class", "title"}, "ol": {"start"}}
+
+
+def entity_link(canon: Canon, entity: EntityRecord, label: str = "", at: str = "") -> SafeString:
+    marks = {"lore-link": True, "is-stub": entity.stub, "is-secret": entity.visibility != PUBLIC}
+    classes = " ".join(name for name, applies in marks.items() if applies)
+    return format_html(
+        '<a class="{}" href="{}">{}</a>',
+        classes,
+        entity_url(canon.world.id, entity.id, at),
+        label or entity.name,
+    )
+
+
+class Renderer:
+    """Renders the texts that it was made with, whose links it looks up in one query."""
+
+    def __init__(self, canon: Canon, texts: Iterable[str], at: str = "") -> None:
+        self._canon = canon
+        self._at = at
+        where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
+        where.among("e.slug", {target for text in texts for target in link_targets(text)})
+        found = sql.select(f"SELECT {entity_columns('e')} FROM entity e", where)
+        self._targets = {entity.id: entity for entity in map(entity_record, found)}
+
+    def known(self, text: str) -> str:
+        """The text without the links that its reader may not know of."""
+        return keep_links_to(text, self._targets) if self._canon.scope.public_only else text
+
+    def block(self, text: str) -> SafeString:
+        return _sanitised(_MARKDOWN.render(self.known(text), {"link": self._link}))
+
+    def inline(self, text: str) -> SafeString:
+        return _sanitised(_MARKDOWN.renderInline(self.known(text).strip(), {"link": self._link}))
+
+    def _link(self, target: str, label: str) -> str:
+        entity = self._targets.get(target)
+        return entity_link(self._canon, entity, label, self._at) if entity else escape(label or target)
+
+
+def _sanitised(html: str) -> SafeString:
+    return mark_safe(nh3.clean(html, tags=_TAGS, attributes=_ATTRIBUTES))
+
+
+def _read_wiki_link(state: StateInline, silent: bool) -> bool:
+    found = LINK.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if not silent:
+        state.push("wiki_link", "", 0).meta = {"target": found[1], "label": found[2] or ""}
+    state.pos = found.end()
+    return True
+
+
+def _write_wiki_link(_: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    return str(env["link"](**tokens[index].meta))
+
+
+# Indented code is off, since a passage may start in the middle of a nested list.
+_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable(["image", "code", "reference"])
+_MARKDOWN.inline.ruler.before("link", "wiki_link", _read_wiki_link)
+_MARKDOWN.add_render_rule("wiki_link", _write_wiki_link)

@@ -1,0 +1,105 @@
+"""The fields that a type's template asks for. Each is stored as a property."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from admin_ui.lore import words
+from admin_ui.lore.entity_form import as_typed, errors_beside, set_property
+from admin_ui.lore.pickers import EntityPicker, Pick, PickField, date_field, picked_entity
+from admin_ui.lore.remembering import RememberingForm, TextField, lines_of
+from entities.canon import Canon
+from entities.editing.editor import Editor
+from entities.graph.protocol import EntityRecord
+from entities.links import LINK, write_link
+from entities.queries.profiles import Profile
+from templates_engine.schema import Field, FieldType, Template
+from templates_engine.store import templates_of
+from templates_engine.values import Unfit, Written, value_of
+
+
+class TemplateForm(RememberingForm):
+    """Only what its user changes is checked, so that a note's misfit does not stand in the way of a save."""
+
+    def __init__(
+        self, canon: Canon, entity_type: str, profile: Profile, data: QueryDict | None, *, is_new: bool
+    ) -> None:
+        self.template = templates_of(canon.world).get(entity_type) or Template(entity_type)
+        self.title = f"{words.label(entity_type)} details"
+        self._canon, self._is_new = canon, is_new
+        shown = {
+            field.name: _shown(field, value)
+            for key, value in profile.properties.items()
+            if (field := self.template.find_field(key))
+        }
+        super().__init__(data, prefix="template", initial=shown)
+        for name, declared in self.template.fields.items():
+            field = self.fields[name] = _form_field(declared, self.initial.get(name))
+            hints = (declared.description, "One a line." if declared.type is FieldType.LIST else "")
+            field.help_text = " ".join(filter(None, hints))
+            marks = [word for word in ("required", "secret") if getattr(declared, word)]
+            field.label = words.label(name) + (f" ({', '.join(marks)})" if marks else "")
+
+    def covers(self, key: str) -> bool:
+        return self.template.find_field(key) is not None
+
+    def clean(self) -> None:
+        for name, declared in self.template.fields.items():
+            changed = name in self.changed_data
+            if name in self.errors or not (changed or self._is_new):
+                continue
+            try:
+                self.cleaned_data[name] = self._stored(declared, self.cleaned_data[name])
+            except ValidationError as error:
+                self.add_error(name, error)
+            except Unfit as error:
+                self.add_error(name, f"This {error}.")
+
+    def _stored(self, field: Field, given: Pick | str | None) -> str | list[str] | None:
+        if not given:
+            if field.required:
+                raise Unfit("is required")
+            return None
+        if field.type is FieldType.LIST and isinstance(given, str):
+            return [self._checked(field, line) for line in lines_of(given)]
+        return self._checked(field, given)
+
+    def _checked(self, field: Field, given: Pick | str) -> str:
+        if isinstance(given, str) and field.item_type is not FieldType.ENTITY:
+            value_of(self._canon, field, Written(given))
+            return given
+        if isinstance(given, str):
+            link = LINK.fullmatch(given)
+            given = Pick(link[1]) if link and link[2] else Pick(text=link[1] if link else given)
+        entity = picked_entity(self._canon, given)
+        value_of(self._canon, field, Written(entity.name, entity=entity))
+        return write_link(entity.id, entity.name)
+
+    def apply(self, editor: Editor, entity: EntityRecord) -> None:
+        for name in self.changed_data:
+            with errors_beside(self, name):
+                secret = self.template.fields[name].secret
+                set_property(editor, entity, name, self.cleaned_data[name], secret=secret)
+
+
+def _shown(field: Field, value: str | list[str]) -> Pick | str:
+    text = value if isinstance(value, str) else "\n".join(value)
+    if field.type is not FieldType.ENTITY:
+        return as_typed(text)
+    return Pick(link[1], link[2] or "") if (link := LINK.fullmatch(text)) else Pick(text=as_typed(text))
+
+
+def _form_field(field: Field, shown: Any) -> forms.Field:
+    name = words.label(field.name)
+    if field.type is FieldType.ENTITY:
+        return PickField(required=False, widget=EntityPicker())
+    if field.type is FieldType.DATE and "\n" not in (shown or ""):
+        return date_field(name)
+    if field.type in (FieldType.CHOICE, FieldType.BOOLEAN):
+        choices = {choice: choice for choice in field.choices} or {"true": "Yes", "false": "No"}
+        # What a note says stays on offer, even if the template does not allow it.
+        said = {shown: shown} if shown and shown not in choices else {}
+        return forms.ChoiceField(required=False, choices={"": "Not given", **choices, **said})
+    return TextField(name, rows=0 if field.type in (FieldType.INTEGER, FieldType.NUMBER) else 1)
