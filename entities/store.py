@@ -34,16 +34,26 @@ _REFUSALS = {
 
 # Django gives each request a new thread, and with it a new connection. These threads keep theirs.
 _threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="store")
+# Writers that wait for an ingest to end would otherwise take every thread from the readers.
+_writer_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="writer")
 
 
 async def in_store_thread(function: Callable[..., Result], *arguments: Any) -> Result:
+    return await _run_in(_threads, function, *arguments)
+
+
+async def in_writer_thread(function: Callable[..., Result], *arguments: Any) -> Result:
+    return await _run_in(_writer_threads, function, *arguments)
+
+
+async def _run_in(threads: ThreadPoolExecutor, function: Callable[..., Result], *arguments: Any) -> Result:
     def run() -> Result:
         try:
             return function(*arguments)
         finally:
             close_old_connections()
 
-    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+    return await asyncio.get_running_loop().run_in_executor(threads, run)
 
 
 def explain_store_error(error: Error) -> str:

@@ -1,28 +1,21 @@
 """The one SDK server behind both stdio and `/mcp`."""
 
-import json
-import logging
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any, TypeVar
 
 import mcp_types as types
-from django.db import Error as DatabaseError
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.shared.exceptions import MCPError
 
 from entities.access import Caller
-from entities.errors import LoreError
-from entities.store import explain_store_error, in_store_thread
+from entities.store import in_store_thread
 from mcp_api import completion, list_changes, prompts, resources
-from mcp_api.calling import call_tool
+from mcp_api.answering import protocol_errors, tool_result
 from mcp_api.groups import EVERY_GROUP, Groups
 from mcp_api.listing import describe_tool, listed_tools
 
 __all__ = ["INSTRUCTIONS", "Context", "build_server", "describe_tool"]
-
-logger = logging.getLogger(__name__)
 
 Context = ServerRequestContext[Any, Any]
 Result = TypeVar("Result")
@@ -37,6 +30,13 @@ INSTRUCTIONS = (
 )
 
 
+class _LoreServer(Server[Any]):
+    def get_capabilities(self, *args: Any, **options: Any) -> types.ServerCapabilities:
+        """The SDK takes a server with subscriptions to announce every kind of change. Ours are of tools."""
+        fixed = {"prompts": types.PromptsCapability(), "resources": types.ResourcesCapability()}
+        return super().get_capabilities(*args, **options).model_copy(update=fixed)
+
+
 def build_server(
     caller_of: Callable[[Context], Caller], groups_of: Callable[[Context], Groups] = lambda _: EVERY_GROUP
 ) -> Server[Any]:
@@ -46,13 +46,7 @@ def build_server(
         )
 
     async def run_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        try:
-            result = await _answer(call_tool, caller_of(context), params.name, params.arguments or {})
-        except MCPError as error:
-            # A tool's error goes to the model, which can act on it; the protocol's errors do not.
-            return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)
-        text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
-        return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
+        return await tool_result(caller_of(context), params.name, params.arguments or {})
 
     async def listen(
         context: Context, params: types.SubscriptionsListenRequestParams
@@ -83,7 +77,7 @@ def build_server(
     async def complete(context: Context, params: types.CompleteRequestParams) -> types.CompleteResult:
         return await _answer(completion.complete, caller_of(context), params)
 
-    return Server(
+    return _LoreServer(
         "lore-engine",
         version=version("lore-engine"),
         title="Lore Engine",
@@ -103,11 +97,5 @@ def build_server(
 
 
 async def _answer(function: Callable[..., Result], *arguments: Any, data: Any = None) -> Result:
-    """Run `function` on the store, with its failures as the protocol's errors, which carry `data`."""
-    try:
+    with protocol_errors(data):
         return await in_store_thread(function, *arguments)
-    except LoreError as error:
-        raise MCPError(types.INVALID_PARAMS, str(error), data) from None
-    except DatabaseError as error:
-        logger.warning("a request could not use the store: %s", type(error).__name__)
-        raise MCPError(types.INTERNAL_ERROR, explain_store_error(error)) from None

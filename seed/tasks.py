@@ -10,7 +10,7 @@ from entities.models import Job
 from seed.report import full_report
 from seed.sync import Outcome, sync
 from seed.sync.roots import named_world
-from seed.uploads import UPLOAD, forget_finished_uploads, sync_upload
+from seed.uploads import UPLOAD, forget_finished_uploads, is_large_upload, sync_upload
 
 INGEST = "ingest"
 
@@ -52,7 +52,7 @@ def ingest(attempt: Attempt) -> dict[str, Any]:
     return job_result(outcome)
 
 
-@job_kind(UPLOAD)
+@job_kind(UPLOAD, is_large=is_large_upload)
 def upload(attempt: Attempt) -> dict[str, Any]:
     return job_result(sync_upload(attempt.job, attempt.caller, attempt.progress))
 

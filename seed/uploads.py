@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from django.db import transaction
+from django.db.models.functions import Length
 
 from entities.access import Caller
 from entities.errors import Forbidden, Invalid, NotFound, quoted
@@ -22,6 +23,8 @@ from seed.zipped import Zipped
 UPLOAD = "upload"
 SUFFIXES = (*FORMATS, *ZIP_SUFFIXES)
 _LONGEST_NAME = 200
+# Less is read in about the time that a process takes to start.
+_LARGE_BYTES = 250_000
 
 
 class UploadedFile:
@@ -78,6 +81,12 @@ def submit_upload(name: str, content: bytes, *, caller: Caller, world_id: str, d
         job = submit(UPLOAD, caller=caller, world_id=world_id, arguments={"name": name, "dry_run": dry_run})
         Upload.objects.create(job=job, content=content)
     return job
+
+
+def is_large_upload(job: Job) -> bool:
+    return (
+        Upload.objects.filter(job=job).alias(size=Length("content")).filter(size__gte=_LARGE_BYTES).exists()
+    )
 
 
 def sync_upload(job: Job, caller: Caller, progress: Progress = no_progress) -> Outcome:

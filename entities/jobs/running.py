@@ -8,10 +8,12 @@ import logging
 import time
 from typing import Any
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from entities.errors import Invalid, LoreError
+from entities.jobs.apart import run_apart
 from entities.jobs.attempts import Attempt
 from entities.jobs.declaring import declared
 from entities.locks import lock
@@ -50,6 +52,15 @@ def _run(job: Job) -> None:
         _fail(job, f"The job was interrupted {job.attempts} times, and is given up. {cause}", "interrupted")
         return
     _update(job, state=Job.State.RUNNING, attempts=job.attempts + 1, started_at=timezone.now(), progress={})
+    # With Redis, this is a worker, and no request waits on it.
+    if not settings.REDIS_URL and (is_large := declared().sizers.get(job.kind)) and is_large(job):
+        run_apart(job.pk)
+    else:
+        attempt(job)
+
+
+def attempt(job: Job) -> None:
+    """Do the work of a job that is marked as running, and record how it ended."""
     began = time.monotonic()
     try:
         if (work := declared().kinds.get(job.kind)) is None:

@@ -1,8 +1,7 @@
 import pytest
 from asgiref.sync import sync_to_async
 
-from entities import authentication
-from mcp_api import server
+from entities import store
 from tests.support.worlds import Vault, note
 
 
@@ -10,8 +9,7 @@ from tests.support.worlds import Vault, note
 def in_the_tests_transaction(monkeypatch, settings):
     """Lets `/mcp` be called in process: the store's own threads would not see what a test has written."""
     settings.LORE_MAX_REQUESTS_PER_SECOND = 10**6
-    for module in (authentication, server):
-        monkeypatch.setattr(module, "in_store_thread", lambda run, *given: sync_to_async(run)(*given))
+    monkeypatch.setattr(store, "_run_in", lambda threads, run, *given: sync_to_async(run)(*given))
 
 
 @pytest.fixture

@@ -1,0 +1,60 @@
+"""Answering the SDK's requests from the store's threads, with failures in the protocol's terms."""
+
+import json
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import mcp_types as types
+from django.db import Error as DatabaseError
+from mcp.shared.exceptions import MCPError
+
+from entities.access import Caller
+from entities.errors import LoreError
+from entities.store import explain_store_error, in_store_thread, in_writer_thread
+from mcp_api.calling import call_tool
+from mcp_api.catalogue import tool_for
+from mcp_api.handlers import ExternalTool, call_external, external_tool
+from mcp_api.registry import Tool, all_tools
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def protocol_errors(data: Any = None) -> Iterator[None]:
+    try:
+        yield
+    except LoreError as error:
+        raise MCPError(types.INVALID_PARAMS, str(error), data) from None
+    except DatabaseError as error:
+        logger.warning("a request could not use the store: %s", type(error).__name__)
+        raise MCPError(types.INTERNAL_ERROR, explain_store_error(error)) from None
+
+
+async def tool_result(caller: Caller, name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
+    try:
+        with protocol_errors():
+            tool = _core_tools().get(name) or await in_store_thread(_added_tool, caller, name, arguments)
+            if isinstance(tool, ExternalTool):
+                return await call_external(tool, arguments)
+            in_thread = in_writer_thread if tool.writes else in_store_thread
+            result = await in_thread(call_tool, caller, name, arguments)
+    except MCPError as error:
+        # A tool's error reaches the model, which can act on it; the protocol's errors do not.
+        return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)
+    text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
+
+
+@cache
+def _core_tools() -> dict[str, Tool]:
+    return {tool.name: tool for tool in all_tools()}
+
+
+def _added_tool(caller: Caller, name: str, arguments: Mapping[str, Any]) -> Tool | ExternalTool:
+    world_id = arguments.get("world_id")
+    return external_tool(caller, name) or tool_for(
+        caller, name, world_id if isinstance(world_id, str) else None
+    )
