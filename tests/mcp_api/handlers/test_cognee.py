@@ -5,8 +5,11 @@ import pytest
 from django.core.management import call_command
 from mcp.server.mcpserver import MCPServer
 
+from mcp_api.handlers.cognee import hand_to_cognee
 from mcp_api.handlers.registering import edit_handler
 from tests.support.handlers import attach, said, sdk_server
+from tests.support.secretive import SecretiveVault
+from tests.support.worlds import Vault
 
 pytestmark = pytest.mark.django_db
 NOTES = {
@@ -58,6 +61,20 @@ def test_changed_notes_go_without_their_secrets(ingest):
         report = ingest(Bo="Bo swims.")
     assert (report["sent"], report["unchanged"]) == (1, 1)
     assert held[-1][0] == "lore_w" and "Bo swims." in held[-1][1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_cognee_gets_what_it_would_if_the_secrets_had_been_deleted(stand_in, tmp_path, seed):
+    def handed(world_id, files):
+        Vault(tmp_path / world_id, world_id).sync(files)
+        stand_in.calls.clear()
+        assert hand_to_cognee(world_id).sent
+        return sorted(call["arguments"]["data"] for call in stand_in.calls)
+
+    attach("cognee", stand_in.url)
+    vault = SecretiveVault(seed)
+    assert handed("a", vault.with_secrets()) == handed("b", vault.without_secrets())
 
 
 @pytest.mark.parametrize("refusal", [said("Error: no LLM key"), {**said("No"), "isError": True}, None])

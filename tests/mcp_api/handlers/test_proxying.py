@@ -13,6 +13,7 @@ from mcp_api.handlers import call_external, external_tool, proxying
 from mcp_api.handlers.refreshing import refresh
 from mcp_api.handlers.registering import all_handlers, edit_handler
 from tests.support import handlers
+from tests.support.api import Api
 from tests.support.handlers import attach, said, sdk_server
 from tests.support.worlds import OWNER
 
@@ -131,6 +132,21 @@ def test_calls_beyond_the_limit_are_refused_for_that_handler_alone(stand_in, mon
     assert not call("x__echo").is_error
 
 
+def test_rest_lists_and_calls_a_handlers_tools(stand_in, vault):
+    vault.sync({"A.md": "Words."})
+    attach("x", stand_in.url)
+    editor, reader = Api.holding("editor"), Api.holding("reader")
+    assert [tool["name"] for tool in editor.all("tools") if tool["group"] == "handlers"] == ["x__echo"]
+    reply = editor.send("POST", "tools/x__echo", {"proposal": 1}, headers={"Idempotency-Key": "k"})
+    assert (reply.status_code, reply.json()) == (200, {"proposal": 1})
+    assert reader.send("POST", "tools/x__echo", {}).status_code == 404
+    stand_in.on_call = lambda *_: {**said("No such die."), "isError": True}
+    reply = editor.send("POST", "tools/x__echo", {})
+    assert (reply.status_code, reply.json()["detail"]) == (400, "No such die.")
+    stand_in.stop()
+    assert editor.send("POST", "tools/x__echo", {}).status_code == 502
+
+
 def configure(config, **settings):
     command = [sys.executable, str(Path(handlers.__file__).with_name("stdio_handler.py"))]
     config.write_text(json.dumps({"local": {"command": command, **settings}}))
@@ -144,6 +160,7 @@ def test_a_command_gets_its_own_environment_and_not_ours(config, monkeypatch):
     assert env["API_KEY"] == "its own" and "LORE_SECRET_KEY" not in env
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="signal 0 is POSIX's")
 @pytest.mark.parametrize(
     ("name", "timeout", "words"),
