@@ -14,6 +14,7 @@ from consistency.species import AGE_KEYS, SPECIES_RELATIONS
 from entities import sql
 from entities.fact_keys import rank_of
 from entities.graph.protocol import Scope
+from entities.links import link_targets
 from entities.ontology import EXISTS, MENTIONS, Relation
 from entities.sql import Where
 from entities.writing import Revision
@@ -32,11 +33,7 @@ class Link(NamedTuple):
 def units_to_recheck(revision: Revision, checker: Checker) -> set[Unit] | None:
     """None means the whole world."""
     ledger = revision.ledger
-    if (
-        ledger.number == 1
-        or revision.settings_before.keys() - {"name"}
-        or len(ledger.touched) > _MANY_ENTITIES
-    ):
+    if ledger.number == 1 or revision.reconfigured or len(ledger.touched) > _MANY_ENTITIES:
         return None
     if not ledger.touched:
         return set()
@@ -61,7 +58,11 @@ def units_to_recheck(revision: Revision, checker: Checker) -> set[Unit] | None:
         units.update(_units_of(link, checker))
     units.update(_through_nesting(links, checker))
     units.update(_hierarchies(links, ledger.retyped))
-    if any(rule.predicate for rule in checker.rules):
+    retemplated = "ontology" in revision.settings_before
+    if retemplated or checker.lore.ontology.shapes:
+        instances = ledger.touched | _ends(leaning) | _linking_to(revision, ledger.retyped | refaced)
+        units.update(Unit(Focus.INSTANCE, pk) for pk in instances)
+    if retemplated or any(rule.predicate for rule in checker.rules):
         read = relations_read(checker.rules, checker.lore.ontology)
         seen = {link for link in links if link.relation in read}
         if read:
@@ -71,6 +72,22 @@ def units_to_recheck(revision: Revision, checker: Checker) -> set[Unit] | None:
     # Details give names, so they are worded again when one changes.
     units.update(Unit.parse(unit) for unit, _ in _standing_about(refaced))
     return units | _members_of_cycles({unit for unit in units if unit.kind not in tuple(Focus)})
+
+
+def _linking_to(revision: Revision, pks: Collection[int]) -> set[int]:
+    """Those with a template's field that names one of these entities, which the revision did not add."""
+    shapes = revision.world.ontology.shapes.values()
+    keys = {
+        key for one in shapes for key, name in one.fields.items() if one.value_types.get(name) == "entity"
+    }
+    older = Where().add("added_in < %s", revision.ledger.number).among("id", pks)
+    if not (keys and pks and (slugs := {slug for (slug,) in sql.select("SELECT slug FROM entity", older)})):
+        return set()
+    where = Where("kind = 'property'", "folded = ''", "removed_in IS NULL").among("folded_key", keys)
+    found = sql.select(
+        "SELECT entity_id, value FROM attribute", where.add("world_id = %s", revision.world.pk)
+    )
+    return {pk for pk, value in found if not slugs.isdisjoint(link_targets(value))}
 
 
 def _species_changed(attributes: list[tuple[int, str, str]]) -> bool:

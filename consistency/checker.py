@@ -16,6 +16,7 @@ from consistency.rules import Finding, Focus, Rule
 from consistency.rules.cycles import HIERARCHIES, Hierarchy
 from consistency.rules.own import subjects_for
 from consistency.rules.registry import Check
+from consistency.rules.templates import misfits_among
 from entities import sql
 from entities.canon import Canon
 from entities.predicates import PredicateFailure
@@ -83,6 +84,7 @@ class Checker:
         for batch in batches:
             self._check_entities(batch)
             self._check_profiles(batch)
+            self._check_instances(batch)
         for batch in batches:
             ties = self.lore.ties_from(batch)
             self.check_ties(ties)
@@ -106,6 +108,8 @@ class Checker:
             self._check_entities(batch)
         for batch in _batches(pks[Focus.PROFILE]):
             self._check_profiles(batch)
+        for batch in _batches(pks[Focus.INSTANCE]):
+            self._check_instances(batch)
         for focus, end, relations in (
             (Focus.HOLDINGS, SUBJECT, self.exclusive),
             (Focus.HOLDERS, OBJECT, self.held),
@@ -127,6 +131,10 @@ class Checker:
     def _check_profiles(self, pks: Collection[int]) -> None:
         for party, subject in subjects_for(self.lore, self.rules, pks):
             self._apply(self._checks[Focus.PROFILE], Focus.PROFILE, party, None, party, subject)
+
+    def _check_instances(self, pks: Collection[int]) -> None:
+        for party, misfits in misfits_among(self.lore, pks):
+            self._apply(self._checks[Focus.INSTANCE], Focus.INSTANCE, party, None, party, misfits)
 
     def check_ties(self, ties: Iterable[Tie]) -> None:
         by_ends: defaultdict[tuple[Party, Party | None], list[Tie]] = defaultdict(list)

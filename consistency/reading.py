@@ -93,9 +93,11 @@ def described(world: World, violations: Sequence[Violation]) -> list[ViolationOu
     entities = {slug: Involved(id=slug, name=name, type=kind) for _, slug, name, kind in rows}
     homes = _homes({pk: slug for pk, slug, _, _ in rows})
     lines = fact_lines(world, {key for violation in violations for key in violation.fact_ids})
+    properties = _attribute_lines({pk for violation in violations for pk in violation.attribute_pks})
     results = []
     for violation in violations:
         places = [lines[key] for key in violation.fact_ids if key in lines]
+        places += [properties[pk] for pk in violation.attribute_pks if pk in properties]
         places = list(dict.fromkeys(places or filter(None, [homes.get(violation.entity_ids[0])])))
         out = ViolationOut(
             id=violation.key,
@@ -131,6 +133,11 @@ def fact_lines(world: World, fact_ids: Collection[str]) -> dict[str, tuple[str, 
         return {}
     found = sql.select(f"SELECT id, key, {_PATH}, line FROM fact", facts_with_ids(world, fact_ids))
     return {key: (path, line) for _, key, path, line in sorted(found)}
+
+
+def _attribute_lines(pks: Collection[int]) -> dict[int, tuple[str, int]]:
+    found = sql.select(f"SELECT id, {_PATH}, line FROM attribute", Where().among("id", pks)) if pks else []
+    return {pk: (path, line) for pk, path, line in found}
 
 
 def _homes(slugs: dict[int, str]) -> dict[str, tuple[str, int]]:

@@ -5,14 +5,16 @@ from dataclasses import replace
 from consistency.models import Severity
 from consistency.rules import BUILT_IN, Rule
 from consistency.rules.own import own_rule
+from consistency.rules.templates import template_rules
 from entities.ontology import Ontology
 
 OFF = "off"
 
 
 def every_rule(ontology: Ontology) -> list[Rule]:
-    """The built-in rules and then the world's own, whether or not they are switched on."""
-    return [*BUILT_IN.values(), *map(own_rule, ontology.config.get("rules", ()))]
+    """The built-in rules, the world's own and its templates', whether or not they are switched on."""
+    rules = [*BUILT_IN.values(), *map(own_rule, ontology.config.get("rules", ()))]
+    return [*rules, *template_rules(ontology, [rule.id for rule in rules])]
 
 
 def rules_in_force(ontology: Ontology) -> list[Rule]:

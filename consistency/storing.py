@@ -32,6 +32,7 @@ class _Content(NamedTuple):
     details: str
     entity_ids: str
     fact_ids: str
+    attribute_pks: str
     unit: str
 
 
@@ -126,7 +127,14 @@ def _content(found: Found) -> _Content:
     # Spelt as PostgreSQL gives JSON back, so that an unchanged violation compares equal.
     entities, facts = (json.dumps(ids, ensure_ascii=False) for ids in (entity_ids, fact_ids))
     return _Content(
-        rule.id, rule.label.value, rule.severity.value, finding.details, entities, facts, str(unit)
+        rule.id,
+        rule.label.value,
+        rule.severity.value,
+        finding.details,
+        entities,
+        facts,
+        json.dumps(list(finding.attribute_pks)),
+        str(unit),
     )
 
 

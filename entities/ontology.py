@@ -159,6 +159,14 @@ class Ontology:
         shapes = (self.shapes[name] for name in self.lineage(type_name) if name in self.shapes)
         return {key for shape in shapes for key in shape.secret}
 
+    def is_secret_tie(self, subject_type: str, name: str, object_type: str) -> bool:
+        """Whether the template of either end keeps this relation secret."""
+        relation = self.relation(name)
+        backwards = relation.name if relation.symmetric else relation.inverse
+        return field_key(name) in self.secret_keys(subject_type) or bool(
+            backwards and field_key(backwards) in self.secret_keys(object_type)
+        )
+
     def relation(self, name: str) -> Relation:
         """The relation with this exact name. One that nobody declared has no special traits."""
         return self.relations.get(name) or Relation(name)

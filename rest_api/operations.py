@@ -16,7 +16,7 @@ from rest_api.inputs import Input
 PREFIX = "api/v1"
 RESOURCES = (
     *("worlds", "entities", "facts", "sources", "violations", "changes"),
-    *("clashes", "proposals", "uploads", "jobs", "access", "tools"),
+    *("clashes", "proposals", "uploads", "jobs", "access", "templates", "tools"),
 )
 DEFAULT_PAGE_SIZE = 50
 

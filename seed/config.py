@@ -226,8 +226,10 @@ def _rules(node: Node, ontology: Ontology) -> list[dict[str, Any]]:
 
 def _checks(node: Node, own_rules: Collection[str]) -> dict[str, dict[str, Any]]:
     from consistency.rules import BUILT_IN
+    from consistency.rules.templates import MISFIT_RULES
 
     checks: dict[str, dict[str, Any]] = {}
+    own_rules = [*own_rules, *(rule.id for rule in MISFIT_RULES)]
     for rule_id, entry in _mapping(node, "`checks`", [*BUILT_IN, *own_rules]).items():
         numbers = BUILT_IN[rule_id].options if rule_id in BUILT_IN else ()
         options = {"severity": entry}

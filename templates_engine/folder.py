@@ -12,8 +12,9 @@ from django.db import transaction
 from entities.access import Caller
 from entities.decoding import Undecodable, decode, storable
 from entities.models import Setting
-from templates_engine.models import TemplateOffer
+from templates_engine.models import TemplateOffer, TemplateRefusal
 from templates_engine.reading.recognising import MAX_CHARACTERS, SUFFIXES, is_shortened, is_template
+from templates_engine.schema import Origin
 from templates_engine.store import ACTION
 
 # Whoever asks, it is the folder that speaks, to every world.
@@ -48,11 +49,18 @@ def reload_folder() -> None:
         apply_changes(folder, changes_in(folder))
 
 
+def folder_refusals(world_pk: int | None = None) -> list[str]:
+    """In words, for one world or for all."""
+    refusals = TemplateRefusal.objects.filter(origin=Origin.FOLDER)
+    refusals = refusals.filter(world=world_pk) if world_pk else refusals
+    return sorted({f"A template in the templates folder was refused. {refusal}" for refusal in refusals})
+
+
 def changes_in(folder: Path) -> list[Change]:
     offers = TemplateOffer.objects.filter(world=None, folder=_location(folder))
     stored = dict(offers.values_list("path", "text"))
     changes, unlisted = [], list[OSError]()
-    for path, text in _files(folder, unlisted):
+    for path, text in yaml_files(folder, unlisted):
         before = stored.pop(path, None)
         if text is not None and text != before and (before is not None or is_template(text, expected=True)):
             changes.append(Change(path, text, is_shortened(text, before or "")))
@@ -93,7 +101,7 @@ def read_text(file: Path) -> str:
         return ""
 
 
-def _files(folder: Path, unlisted: list[OSError]) -> Iterator[tuple[str, str | None]]:
+def yaml_files(folder: Path, unlisted: list[OSError]) -> Iterator[tuple[str, str | None]]:
     """Each YAML file's path and text. The text is None where it cannot be read just now."""
     for parent, folders, names in os.walk(folder, onerror=unlisted.append):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _SKIPPED)

@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from entities import sql
 from entities.access import Caller
-from entities.errors import Conflict, NotFound, did_you_mean, quoted
+from entities.errors import Conflict, Forbidden, NotFound, did_you_mean, quoted
 from entities.naming import field_key
 from entities.ontology import Ontology
 from entities.worlds import World
@@ -72,12 +72,19 @@ def check_template(text: str, world: World | None = None, path: str = "template"
     return next(template for offer, _, template in chosen if offer is new)
 
 
+def must_change_templates(caller: Caller) -> None:
+    if not caller.may_write or caller.proposes:
+        who = "A token whose writes are proposals" if caller.may_write else f"A {caller.role}"
+        raise Forbidden(f"{who} cannot change templates. Ask an editor of the world.")
+
+
 def save_template(world: World, text: str, *, caller: Caller, path: str = "template") -> Template:
     """Put it in force in this world, over any file's for the same type. `path` is its name in a refusal."""
     from entities.decoding import storable
     from entities.writing import revise
     from templates_engine.installing import install
 
+    must_change_templates(caller)
     text = storable(text).replace("\r\n", "\n")
     with revise(world.id, caller=caller, action=ACTION) as revision:
         type_name = check_template(text, revision.world, path).type
@@ -96,6 +103,7 @@ def remove_template(world: World, type_name: str, *, caller: Caller) -> None:
     from entities.writing import revise
     from templates_engine.installing import install
 
+    must_change_templates(caller)
     with revise(world.id, caller=caller, action=ACTION) as revision:
         template = find_template(revision.world, type_name)
         if template.origin is not Origin.ADMIN:

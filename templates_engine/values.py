@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from entities import sql
 from entities.canon import Canon
-from entities.errors import did_you_mean, quoted
+from entities.errors import quoted
 from entities.graph.protocol import EntityRecord
 from entities.graph.visible import entity_columns, entity_record, visible
 from entities.links import LINK, labels_of, link_targets
 from entities.naming import field_key, fold
+from entities.ontology import DEFAULT_TYPE, Ontology
 from entities.queries.resolving import entities_called
 from entities.sql import Where
 from templates_engine.scalars import as_boolean, as_integer, as_number
@@ -30,8 +31,7 @@ class Written(NamedTuple):
     """One value as a source gives it, with its links as their labels."""
 
     text: str
-    source_pk: int = 0
-    line: int = 1
+    attribute_pk: int = 0
     # The entity that it names, in a field that takes one.
     entity: EntityRecord | None = None
 
@@ -64,9 +64,14 @@ def value_of(canon: Canon, field: Field, written: Written) -> Scalar:
         return scalar_of(field, written.text, canon.calendar)
     if (entity := written.entity) is None:
         raise Unfit(f"must name one entity, and {quoted(written.text)} does not")
-    if field.of and not entity.stub and not canon.ontology.is_a(entity.type, *field.of):
+    if not may_be(canon.ontology, entity, field.of):
         raise Unfit(f"must be of type {' or '.join(field.of)}, and {entity.name} is of type {entity.type}")
     return entity
+
+
+def may_be(ontology: Ontology, entity: EntityRecord, types: Collection[str]) -> bool:
+    """No `types` means any. That of a stub or an untyped note is only a guess."""
+    return not types or entity.stub or entity.type == DEFAULT_TYPE or ontology.is_a(entity.type, *types)
 
 
 def scalar_of(field: Field, text: str, calendar: Calendar) -> Scalar:
@@ -82,10 +87,7 @@ def scalar_of(field: Field, text: str, calendar: Calendar) -> Scalar:
             for choice in field.choices:
                 if fold(choice) == fold(text):
                     return choice
-            near = did_you_mean(text, field.choices).removesuffix("?").lower()
-            raise Unfit(
-                f"must be one of {', '.join(field.choices)}, not {quoted(text)}{near and f' ({near.strip()}?)'}"
-            )
+            raise Unfit(f"must be one of {', '.join(field.choices[:40])}, not {quoted(text)}")
         case FieldType.DATE:
             date = calendar.bound(text, end=False)
             if date is None or not date.readable or date.problem:
@@ -146,17 +148,16 @@ def _said(canon: Canon, instances: Mapping[int, Template]) -> dict[tuple[int, st
         where,
     )
     said: dict[tuple[int, str], list[Written]] = {}
+    sources: dict[tuple[int, str], int] = {}
     shapes = canon.ontology.shapes
-    for _, _, line, _, pk, key, text, source in sorted(rows, key=lambda row: (-row[0], *row[1:4])):
+    for _, _, _, attribute, pk, key, text, source in sorted(rows, key=lambda row: (-row[0], *row[1:4])):
         fields = shapes[instances[pk].type].fields
         name = fields.get(field_key(key))
         # A mapping under a field is kept as `field.part`.
         if name is None and "." in key and (name := fields.get(field_key(key.partition(".")[0]))):
             text = f"{key.partition('.')[2]}: {text}"
-        if name:
-            values = said.setdefault((pk, name), [])
-            if not values or values[0].source_pk == source:
-                values.append(Written(text, source, line))
+        if name and sources.setdefault((pk, name), source) == source:
+            said.setdefault((pk, name), []).append(Written(text, attribute))
     return said
 
 

@@ -8,8 +8,14 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from templates_engine.folder import Change, apply_changes, changes_in, load_folder, templates_folder
-from templates_engine.models import TemplateRefusal
+from templates_engine.folder import (
+    Change,
+    apply_changes,
+    changes_in,
+    folder_refusals,
+    load_folder,
+    templates_folder,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -41,9 +47,9 @@ class FolderWatcher:
             self.tell_refusals()
 
     def tell_refusals(self) -> None:
-        refusals = set(map(str, TemplateRefusal.objects.filter(origin="folder")))
+        refusals = set(folder_refusals())
         for refusal in sorted(refusals - self._told):
-            logger.warning("A template was refused. %s", refusal)
+            logger.warning("%s", refusal)
         self._told = refusals
 
     def follow(self, stop: threading.Event) -> None:

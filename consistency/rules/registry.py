@@ -24,6 +24,8 @@ class Focus(StrEnum):
     KNOT = "knot"
     # A `Party`, and the `Subject` that a predicate sees of it.
     PROFILE = "profile"
+    # A `Party`, and the ways in which it does not fit its template.
+    INSTANCE = "instance"
 
 
 class Finding(NamedTuple):
@@ -35,6 +37,8 @@ class Finding(NamedTuple):
     # What tells it from the rule's other findings, for ever: ids and relations, never dates or names.
     # By default, the parties' ids.
     identity: Sequence[str] = ()
+    # The properties at fault, for their lines.
+    attribute_pks: Sequence[int] = ()
 
 
 Function = TypeVar("Function", bound=Callable[..., Iterable[Finding]])

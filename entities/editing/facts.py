@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from entities.audience import GM, PUBLIC
 from entities.canon import Canon
 from entities.editing.editor import Editor, rows_about
+from entities.editing.signals import fact_said
 from entities.errors import Invalid, NotFound, quoted
 from entities.fact_keys import ALL_RANKS
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
@@ -40,7 +41,7 @@ class Wording:
 
 def add_fact(editor: Editor, wording: Wording) -> FactRecord:
     [row] = editor.say(facts=[_said(editor, wording, None)])
-    return _record(editor.canon, row)
+    return _allowed(editor.canon, row, is_new=True)
 
 
 def find_fact(canon: Canon, fact_id: str) -> FactRecord:
@@ -73,7 +74,7 @@ def replace_fact(editor: Editor, old: FactRecord, wording: Wording | None) -> Fa
     for pk, row in retired.items():
         if pk not in own:
             _hide(editor, row, new)
-    return _record(editor.canon, new[0]) if new else None
+    return _allowed(editor.canon, new[0], is_new=False) if new else None
 
 
 def retcon(editor: Editor, old: FactRecord, wording: Wording | None, reason: str) -> FactRecord | None:
@@ -107,6 +108,7 @@ def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
 
     secret = wording.secret if wording.secret is not None else bool(old and old.visibility != PUBLIC)
     secret = secret or field_key(name) in editor.canon.ontology.config.get("secret_fields", ())
+    secret = secret or canon.ontology.is_secret_tie(subject.type, name, target.type if target else "")
     qualifiers = {**(old.qualifiers if old and old.relation == name else {}), **wording.qualifiers}
     return SaidFact(
         subject.id,
@@ -152,6 +154,12 @@ def _relation(canon: Canon, wording: Wording) -> tuple[str, bool]:
             return relation_name(text), False
         raise Invalid(f"{error} To start a new one, pass new_relation: true.") from None
     return relation.name, inverted
+
+
+def _allowed(canon: Canon, row: FactRow, *, is_new: bool) -> FactRecord:
+    fact = _record(canon, row)
+    fact_said.send(Editor, canon=canon, fact=fact, is_new=is_new)
+    return fact
 
 
 def _record(canon: Canon, row: FactRow) -> FactRecord:

@@ -6,6 +6,7 @@ from typing import Any
 
 from entities.audience import GM, PUBLIC
 from entities.editing.editor import Editor, rows_about
+from entities.editing.signals import setting_fields
 from entities.errors import Invalid, quoted
 from entities.fact_keys import rank_of
 from entities.graph.protocol import EntityRecord
@@ -65,6 +66,10 @@ class FieldSetter:
     def set(self, fields: Fields) -> None:
         entity, editor = self._entity, self._editor
         kind = resolve_type(editor.canon, fields.type) if fields.type else None
+        type_name = kind or entity.type
+        asked = {"canon": editor.canon, "type_name": type_name, "fields": fields, "is_new": self._is_new}
+        fields = next((fitted for _, fitted in setting_fields.send(FieldSetter, **asked) if fitted), fields)
+        secret_keys = {*self._secret_fields, *editor.canon.ontology.secret_keys(type_name)}
         if entity.stub and not self._is_new:
             # Describing a stub makes it an entity of its own, which must not vanish with its last fact.
             editor.revision.after.setdefault(STUB_NAMES, {})[entity.pk] = entity.name
@@ -82,7 +87,7 @@ class FieldSetter:
             if values is not None:
                 self._put_list(name, values)
         for key, value in fields.properties.items():
-            self._put_property(key, value, GM if field_key(key) in self._secret_fields else None)
+            self._put_property(key, value, GM if field_key(key) in secret_keys else None)
         for key, value in fields.secret_properties.items():
             self._put_property(key, value, GM)
         if fields.born is not None or fields.died is not None:

@@ -17,7 +17,8 @@ def conceal_secret_fields(ledger: Ledger, ontology: Ontology) -> bool:
     if not (keys_by_type and ledger.touched):
         return False
     where = Where().among("id", ledger.touched).among("type", keys_by_type.keys())
-    secret = {pk: keys_by_type[name] for pk, name in sql.select("SELECT id, type FROM entity", where)}
+    types = dict(sql.select("SELECT id, type FROM entity", where))
+    secret = {pk: keys_by_type[name] for pk, name in types.items()}
     if not secret:
         return False
 
@@ -31,11 +32,8 @@ def conceal_secret_fields(ledger: Ledger, ontology: Ontology) -> bool:
     def tells_a_secret(fact: FactRow) -> bool:
         if fact.relation == MENTIONS:
             return (fact.source_id, fact.subject_id, fact.line) in lines
-        relation = ontology.relation(fact.relation)
-        backwards = relation.name if relation.symmetric else relation.inverse
-        return field_key(fact.relation) in secret.get(fact.subject_id, ()) or bool(
-            backwards and field_key(backwards) in secret.get(fact.object_id or 0, ())
-        )
+        ends = types.get(fact.subject_id, ""), types.get(fact.object_id or 0, "")
+        return ontology.is_secret_tie(ends[0], fact.relation, ends[1])
 
     facts = {
         pk: row

@@ -29,6 +29,8 @@ from entities.writing.statements import Statement
 # Sent with `revision`, inside its transaction and once all is written. This is how higher apps take part
 # in a write; one that raises undoes it.
 revision_written = Signal()
+# Sent with a world's first `revision`, which may still be added to.
+world_beginning = Signal()
 
 _FACE_KINDS = (Attribute.Kind.NAME.value, Attribute.Kind.TYPE.value)
 _FEW_ENTITIES = 400
@@ -237,5 +239,7 @@ def revise(
             raise NotFound(f"No world is called {quoted(world_id)}.")
         revision = Revision(setting, caller, action)
         yield revision
+        if revision.ledger.number == 1:
+            world_beginning.send(Revision, revision=revision)
         if revision.changed:
             revision.publish()

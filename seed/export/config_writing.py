@@ -4,15 +4,18 @@ from typing import Any
 
 from entities.naming import fold
 from seed.export.contents import Contents
+from seed.export.templates import exported_types
 from seed.export.yaml_writing import yaml_text
 from timeline import era_hints, infer_calendar
 
 
 def config_text(contents: Contents) -> str:
     given = contents.world.ontology.config
+    # A type whose template is not exported must still be known.
+    bare = [name for name in contents.world.ontology.shapes if name not in exported_types(contents)]
     ontology = {
         "secret_fields": given.get("secret_fields", []),
-        "types": {name: {} for name in given.get("types", ())},
+        "types": {name: {} for name in (*given.get("types", ()), *bare)},
         "relations": given.get("relations", {}),
         "species": given.get("species", {}),
         "rules": [{k: v for k, v in rule.items() if k != "line"} for rule in given.get("rules", ())],

@@ -9,11 +9,13 @@ from uuid import uuid4
 
 from entities.audience import Audience
 from entities.errors import Invalid
+from entities.ontology import TEMPLATES
 from entities.worlds import World
 from seed.export.config_writing import config_text
 from seed.export.contents import read_contents
 from seed.export.notes import write_note
 from seed.export.planning import Planner
+from seed.export.templates import TEMPLATE_FOLDER, template_files
 from seed.formats import CONFIG_NAMES
 from seed.models import Root
 from seed.sync.outcome import Progress, no_progress
@@ -35,11 +37,15 @@ def export_world(
     _check_place(folder)
     contents = read_contents(world, audience)
     settings = config_text(contents)
-    config = parse_config(settings)
+    templates = template_files(contents)
+    shapes = contents.world.ontology.config.get(TEMPLATES, {})
+    config = parse_config(settings).with_templates({name: shapes[name] for name in templates})
     notes = list(Planner(contents).notes())
     inexact = []
     with _staged(folder) as stage:
         _save(stage / CONFIG_NAMES[0], settings)
+        for name, text in templates.items():
+            _save(stage / TEMPLATE_FOLDER / f"{name}.yaml", text)
         for done, note in enumerate(notes):
             progress("Writing", done, len(notes))
             written = write_note(note, config)

@@ -9,6 +9,7 @@ from entities.naming import field_key
 from entities.ontology import Ontology
 from entities.predicates import parse_predicate
 from entities.yaml_text import YamlError
+from templates_engine.queries.reading import check_queries
 from templates_engine.reading import nodes
 from templates_engine.reading.parsing import Parsed
 from templates_engine.schema import Field, Template
@@ -40,17 +41,17 @@ def link_template(parsed: Parsed, parent: Template | None, known: Ontology) -> T
     }
     logs = {name: replace(log, fields=fields(log.fields, "logs", name)) for name, log in own.logs.items()}
     parent = parent or Template("")
-    rule_ids = {rule.id for rule in own.rules}
     template = replace(
         own,
         extends=types((own.extends,), "extends")[0] if own.extends else None,
         fields=_over(parent.fields, fields(own.fields, "fields"), parsed),
         relations={**parent.relations, **relations},
         logs={**parent.logs, **logs},
-        rules=(*(rule for rule in parent.rules if rule.id not in rule_ids), *own.rules),
+        rules=(*parent.rules, *own.rules),
     )
     _check_keys(template, parsed)
     _check_rules(template, parsed)
+    check_queries(template, root, known)
     return template
 
 

@@ -9,16 +9,18 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import close_old_connections
 
+from admin_ui.signing_in.links import has_administrator, sign_in_path
 from entities.authentication import anonymous_role
 from entities.jobs.local_schedule import keeping_schedule
 from entities.management.base import LoreCommand
 from entities.startup import check_services
 from entities.worlds import all_worlds
 from seed.watching import watching
+from templates_engine.watching import watching_templates
 
 
 class Command(LoreCommand):
-    help = "Serve /mcp and the REST API over HTTP."
+    help = "Serve the admin, /mcp and the REST API over HTTP."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="load the demo worlds first")
@@ -48,7 +50,7 @@ class Command(LoreCommand):
         with _listen(host, options["port"]) as listener:
             if options["demo"]:
                 call_command("demo")
-            with watching(options["watch"], options["world"]), keeping_schedule():
+            with watching_templates(), watching(options["watch"], options["world"]), keeping_schedule():
                 config = uvicorn.Config(
                     "loresite.asgi:application",
                     workers=options["workers"],
@@ -70,7 +72,8 @@ class Command(LoreCommand):
 
     def _announce(self, host: str, port: int) -> None:
         shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        url = f"http://{shown}:{port}/mcp"
+        origin = f"http://{shown}:{port}"
+        url = f"{origin}/mcp"
         worlds = (
             ", ".join(world.id for world in all_worlds()) or "none yet; run `lore ingest PATH` or `lore demo`"
         )
@@ -78,13 +81,19 @@ class Command(LoreCommand):
         lines = [
             "",
             f"Lore Engine is serving {url}",
-            f"The REST API and its docs: {url.removesuffix('/mcp')}/api/v1/docs",
+            f"The REST API and its docs: {origin}/api/v1/docs",
+            f"The admin: {origin}/admin/",
             f"Worlds: {worlds}",
             "For your MCP client:",
             f"  {client}",
         ]
         if anonymous_role() is None:
             lines.append("Requests without a token are refused. LORE_ANONYMOUS_ROLE lets local ones in.")
+        if not has_administrator():
+            lines += [
+                "To sign in for the first time, open this within an hour (`lore signin` prints another):",
+                f"  {origin}{sign_in_path()}",
+            ]
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
 

@@ -5,6 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from entities.management.base import OPERATOR, LoreCommand
 from mcp_api.calling import call_tool
+from templates_engine.folder import load_folder
 
 
 class Command(LoreCommand):
@@ -22,4 +23,5 @@ class Command(LoreCommand):
             raise CommandError(f"The arguments are not JSON ({error}). Give an object, {example}.") from error
         if not isinstance(arguments, dict):
             raise CommandError(f"The arguments must be a JSON object, {example}.")
+        load_folder()
         self.print_json(call_tool(OPERATOR, options["tool"], arguments))

@@ -10,6 +10,7 @@ from entities.startup import check_services
 from mcp_api.groups import NAMES, Groups
 from mcp_api.stdio import serve_stdio
 from seed.watching import watching
+from templates_engine.watching import watching_templates
 
 
 class Command(LoreCommand):
@@ -26,5 +27,5 @@ class Command(LoreCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         groups = Groups.named(options["groups"])
         check_services()
-        with watching(options["watch"], options["world"]), keeping_schedule():
+        with watching_templates(), watching(options["watch"], options["world"]), keeping_schedule():
             serve_stdio(Caller("local", "mcp", Role(options["role"]), key=STDIO_KEY), groups)

@@ -3,12 +3,14 @@ from typing import Any
 from entities.audience import GM
 from entities.management.base import OPERATOR, LoreCommand
 from seed.demo import load_demo_worlds
+from templates_engine.folder import load_folder
 
 
 class Command(LoreCommand):
     help = "Load the demo worlds."
 
     def handle(self, *args: Any, **options: Any) -> None:
+        load_folder()
         for outcome in load_demo_worlds(OPERATOR):
             world, totals = outcome.world, outcome.totals[GM]
             self.stdout.write(

@@ -12,6 +12,7 @@ from seed.report import full_report, inert, progress_bar
 from seed.sync import remove_root, sync
 from seed.tasks import submit_ingest
 from seed.watching import Watcher
+from templates_engine.folder import folder_refusals, load_folder
 
 
 class Command(LoreCommand):
@@ -35,6 +36,7 @@ class Command(LoreCommand):
         path, world, config, dry_run = (options[name] for name in ("path", "world", "config", "dry_run"))
         if options["watch"] and dry_run:
             raise CommandError("--watch saves each change, so it cannot go with --dry-run.")
+        load_folder()
         if options["queue"]:
             self._queue(options)
             return
@@ -48,6 +50,8 @@ class Command(LoreCommand):
                     path, caller=OPERATOR, world=world, config_file=config, dry_run=dry_run, progress=progress
                 )
         world_id = outcome.world.id
+        for refusal in folder_refusals(outcome.world.pk):
+            self.stderr.write(inert(refusal))
         if options["json"]:
             self.print_json(outcome.as_json() | self.follow_up(world_id, options))
         else:

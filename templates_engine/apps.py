@@ -1,0 +1,51 @@
+"""Connects templates to the writes in which they take part. Each imports its work only when it has some."""
+
+from typing import Any
+
+from django.apps import AppConfig
+
+from entities.errors import Conflict
+
+
+class TemplatesEngineConfig(AppConfig):
+    name = "templates_engine"
+
+    def ready(self) -> None:
+        from entities.editing.signals import fact_said, setting_fields, undoing
+        from entities.writing.revision import world_beginning
+
+        world_beginning.connect(_install_folder)
+        setting_fields.connect(_fit_fields)
+        fact_said.connect(_check_fact)
+        undoing.connect(_refuse_undo)
+
+
+def _install_folder(revision: Any, **_: Any) -> None:
+    from templates_engine.models import TemplateOffer
+
+    if not revision.world.ontology.shapes and TemplateOffer.objects.filter(world=None).exists():
+        from templates_engine.installing import install
+
+        install(revision)
+
+
+def _fit_fields(canon: Any, type_name: str, fields: Any, is_new: bool, **_: Any) -> Any:
+    if type_name not in canon.ontology.shapes:
+        return None
+    from templates_engine.guarding import fitted_fields
+
+    return fitted_fields(canon, type_name, fields, is_new=is_new)
+
+
+def _check_fact(canon: Any, fact: Any, is_new: bool, **_: Any) -> None:
+    if canon.ontology.shapes:
+        from templates_engine.guarding import check_fact
+
+        check_fact(canon, fact, is_new=is_new)
+
+
+def _refuse_undo(event: Any, **_: Any) -> None:
+    from templates_engine.store import ACTION
+
+    if event.action == ACTION:
+        raise Conflict(f"Revision {event.revision} changed templates. To go back, save the earlier version.")
