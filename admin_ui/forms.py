@@ -1,11 +1,27 @@
-"""Showing a refused edit on its form, with the typing kept."""
+"""Binding a form, and showing why an edit was refused."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from django.contrib import messages
 from django.forms import BaseForm
+from django.http import HttpRequest, QueryDict
 
 from entities.errors import LoreError
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data, or None if it is only being shown."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def errors_as_messages(request: HttpRequest) -> Iterator[None]:
+    """For a button that has no form to return to: a `LoreError` is shown on the next page."""
+    try:
+        yield
+    except LoreError as error:
+        messages.error(request, str(error))
 
 
 @contextmanager

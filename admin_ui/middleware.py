@@ -1,8 +1,13 @@
-"""The admin's Content-Security-Policy."""
+"""What the admin adds to Django's own security middleware."""
 
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponseBase
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase, HttpResponseForbidden
+from django.http.request import split_domain_port
+from django.template.loader import render_to_string
+
+from entities.authentication import is_loopback
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -29,3 +34,28 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return with_policy
+
+
+def https_beyond_loopback(get_response: Handler) -> Handler:
+    """Django's HTTPS settings hold for all hosts or none. This lifts them where plain HTTP is allowed."""
+
+    def by_host(request: HttpRequest) -> HttpResponseBase:
+        # A program with a token is held to the API's terms.
+        has_token = request.headers.get("authorization", "").lower().startswith("bearer ")
+        if has_token or not request.path.startswith("/admin/"):
+            response = get_response(request)
+            del response["Strict-Transport-Security"]
+            return response
+        is_local = is_loopback(split_domain_port(request.get_host())[0].strip("[]"))
+        needs_https = settings.LORE_ADMIN_HTTPS == "required" and not is_local
+        if needs_https and not request.is_secure():
+            # Not a redirect, which would loop behind a proxy that does not say what it was asked.
+            return HttpResponseForbidden(render_to_string("admin_ui/needs_https.html"))
+        response = get_response(request)
+        if not needs_https:
+            del response["Strict-Transport-Security"]
+        for cookie in response.cookies.values():
+            cookie["secure"] = request.is_secure()
+        return response
+
+    return by_host

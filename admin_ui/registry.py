@@ -30,6 +30,7 @@ class Group(Enum):
     MEND = "Mend"
     SHAPE = "Set up"
     ACCESS = "Access"
+    SERVER = "Server"
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,12 @@ def model_admin(
         return admin
 
     return register
+
+
+def url_if_open(visit: Visit, name: str, **query: object) -> str:
+    """The address of a page that takes no arguments, or "" if there is none that this visit may open."""
+    access = {page.name: page.access for page in pages} | {entry.url_name: entry.access for entry in entries}
+    return visit.url(name, **query) if name in access and access[name].admits(visit) else ""
 
 
 def load_parts() -> None:

@@ -12,7 +12,7 @@ from entities.access import Caller, Role
 from entities.canon import Canon, open_canon
 from entities.errors import Forbidden, NotFound, quoted
 from entities.models import Member
-from entities.worlds import World, all_worlds
+from entities.worlds import DEFAULT_WORLD, World, all_worlds
 from mcp_api.calling import call_tool
 
 VIA = "admin"
@@ -106,7 +106,7 @@ def begin_visit(request: AdminRequest) -> None:
     current = (
         by_id.get(named)
         or by_id.get(request.session.get(_WORLD_KEY, ""))
-        or min(roles, key=lambda world: world.is_demo, default=None)
+        or min(roles, key=lambda world: (world.is_demo, world.id != DEFAULT_WORLD), default=None)
     )
     request.visit = Visit(request.user, roles, current, request.session.get(AS_PLAYER_KEY, False))
     if named and named not in by_id:

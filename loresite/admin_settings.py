@@ -1,6 +1,7 @@
-"""The settings of the admin's pages: middleware, templates and theme."""
+"""The settings of the admin's pages: middleware, templates, passwords and theme."""
 
 MIDDLEWARE = [
+    "admin_ui.middleware.https_beyond_loopback",
     "django.middleware.security.SecurityMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -23,12 +24,29 @@ TEMPLATES = [
         },
     }
 ]
+PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator", "OPTIONS": options}
+    for name, options in (
+        ("MinimumLength", {"min_length": 10}),
+        ("UserAttributeSimilarity", {}),
+        ("CommonPassword", {}),
+        ("NumericPassword", {}),
+    )
+]
+SILENCED_CHECKS = [
+    # The redirect to HTTPS would break loopback; `https_beyond_loopback` does its job.
+    "security.W008",
+    # HSTS for subdomains, and its preload list, bind other sites: they are for a domain's owner to choose.
+    "security.W005",
+    "security.W021",
+]
 THEME = {
     "SITE_TITLE": "Lore Engine",
     "SITE_HEADER": "Lore Engine",
     "SITE_SYMBOL": "auto_stories",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/admin_ui/icon.svg"}],
     "STYLES": ["/static/admin_ui/admin.css"],
+    "SCRIPTS": ["/static/admin_ui/admin.js"],
     "SHOW_HISTORY": False,
     "SHOW_VIEW_ON_SITE": False,
 }

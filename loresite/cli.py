@@ -14,7 +14,7 @@ class LoreUtility(ManagementUtility):
         own = {name: app for name, app in sorted(get_commands().items()) if not app.startswith("django")}
         if commands_only:
             return "\n".join(own)
-        lines = [f"  {name:<11}{load_command_class(app, name).help}" for name, app in own.items()]
+        lines = [f"  {name:<17}{load_command_class(app, name).help}" for name, app in own.items()]
         return "\n".join(
             ["usage: lore COMMAND ...", "", *lines, "", "`lore COMMAND --help` shows its options."]
         )

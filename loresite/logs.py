@@ -5,7 +5,7 @@ import re
 import traceback
 from typing import Any
 
-OUR_APPS = ("loresite", "mcp_api", "seed", "templates_engine", "consistency", "entities")
+OUR_APPS = ("loresite", "admin_ui", "mcp_api", "seed", "templates_engine", "consistency", "entities")
 # These speak only of processes and connections. Other libraries may quote a request.
 _TRUSTED = {*OUR_APPS, "celery", "kombu", "uvicorn"}
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s@]{1,500}@")

@@ -1,5 +1,6 @@
 """The pieces that pages are made of. Every template has these tags without loading them."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.paginator import Page
@@ -7,7 +8,9 @@ from django.forms import BaseForm, BoundField
 from django.template import Context, Library
 from django.template.defaulttags import CsrfTokenNode
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.timesince import timesince
 
 from admin_ui.visit import WORLD_FIELD
 
@@ -37,6 +40,18 @@ def link(context: Context, name: str, /, *args: object, **query: object) -> str:
 @register.simple_tag
 def icon(name: str) -> str:
     return format_html('<span class="material-symbols-outlined" aria-hidden="true">{}</span>', name)
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    if timezone.now() - moment < timedelta(minutes=1):
+        return "just now"
+    return f"{timesince(moment, depth=1)} ago"
+
+
+@register.simple_tag
+def copyable(text: str) -> str:
+    return _component("copyable", text=text)
 
 
 @register.simple_block_tag

@@ -21,6 +21,11 @@ def pytest_itemcollected(item):
 
 
 @pytest.fixture
+def quick_passwords(settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.fixture
 def signed_in(db):
     """`signed_in("editor")`: a client with that role in the worlds named, or all. "admin" is a superuser."""
 

@@ -1,0 +1,1 @@
+"""Who may use a world: its members and tokens."""

@@ -1,0 +1,93 @@
+"""The pages for members and tokens."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from admin_ui.access.forms import InvitationForm, TokenForm
+from admin_ui.access.membership import change_role, dismiss
+from admin_ui.connecting import client_config
+from admin_ui.forms import errors_as_messages, errors_on, posted
+from admin_ui.paging import page_of
+from admin_ui.registry import Group, Menu, page
+from admin_ui.signing_in.links import invitation_path, invitations_to
+from admin_ui.site import render_page
+from admin_ui.visit import AdminRequest
+from entities.access import Role
+from entities.members import list_members
+from entities.tokens import create_token, list_tokens, revoke_token
+
+
+@page("members/", "members", role=Role.OWNER, menu=Menu("Members", "group", Group.ACCESS, 10))
+def members(request: AdminRequest) -> HttpResponse:
+    visit, form, invitation = request.visit, InvitationForm(posted(request)), None
+    if form.is_valid():
+        path = invitation_path(visit.world, invited_by=visit.user, **form.cleaned_data)
+        invitation = {**form.cleaned_data, "url": request.build_absolute_uri(path)}
+        form = InvitationForm()
+    return render_page(
+        request,
+        "admin_ui/access/members.html",
+        "Members",
+        form=form,
+        invitation=invitation,
+        members=page_of(request, list_members(visit.caller, visit.world.id)),
+        invitations=invitations_to(visit.world),
+        roles=list(Role),
+    )
+
+
+@page("members/change/", "change_member", role=Role.OWNER)
+@require_POST
+def change_member(request: AdminRequest) -> HttpResponse:
+    visit, name = request.visit, request.POST.get("name", "")
+    with errors_as_messages(request):
+        if "remove" in request.POST:
+            member = dismiss(visit.caller, visit.world, name)
+            messages.success(request, f"{member.name} is no longer a member, and their tokens have ended.")
+        else:
+            member = change_role(visit.caller, visit.world, name, Role.named(request.POST.get("role", "")))
+            messages.success(request, f"{member.name} now has the role {member.role}.")
+        if member.user == visit.user and not visit.user.is_superuser:
+            return redirect("admin:index")
+    return redirect(visit.url("members"))
+
+
+@page("members/invitations/<int:number>/withdraw/", "withdraw_invitation", role=Role.OWNER)
+@require_POST
+def withdraw_invitation(request: AdminRequest, number: int) -> HttpResponse:
+    if invitations_to(request.visit.world).filter(pk=number).delete()[0]:
+        messages.success(request, "The invitation is withdrawn.")
+    else:
+        messages.warning(request, "That invitation has been used already, or has expired.")
+    return redirect(request.visit.url("members"))
+
+
+@page("tokens/", "tokens", role=Role.OWNER, menu=Menu("Tokens", "key", Group.ACCESS, 20))
+def tokens(request: AdminRequest) -> HttpResponse:
+    caller, world, made = request.visit.caller, request.visit.world, None
+    names = [member.name for member in list_members(caller, world.id)]
+    form = TokenForm(posted(request), names)
+    if form.is_valid():
+        with errors_on(form):
+            made = create_token(caller, world.id, **form.cleaned_data)
+            form = TokenForm(None, names)
+    live_first = sorted(list_tokens(caller, world.id)[::-1], key=lambda token: bool(token.revoked_at))
+    return render_page(
+        request,
+        "admin_ui/access/tokens.html",
+        "Tokens",
+        form=form,
+        made=made,
+        config=made and client_config(request, made.secret),
+        tokens=page_of(request, live_first),
+    )
+
+
+@page("tokens/<token_id>/revoke/", "revoke_token", role=Role.OWNER)
+@require_POST
+def revoke(request: AdminRequest, token_id: str) -> HttpResponse:
+    token = revoke_token(request.visit.caller, token_id, request.visit.world.id)
+    messages.success(request, f"The token {token.name} no longer works.")
+    return redirect(request.visit.url("tokens"))

@@ -1,0 +1,92 @@
+"""Fields for the arguments that are more than one word or number, typed without JSON."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from admin_ui.lore.pickers import EntityPicker, PickField
+from admin_ui.lore.words import label
+from entities.canon import Canon
+from entities.naming import fold
+from entities.queries.resolving import entities_called
+from mcp_api.schemas import Schema
+
+
+class NameField(PickField):
+    """The chosen entity's id, or else the words as typed: what to make of those is the tool's business."""
+
+    widget = EntityPicker
+
+    def __init__(self, canon: Canon, **options: Any) -> None:
+        super().__init__(**options)
+        self._canon = canon
+
+    def to_python(self, value: Any) -> str | None:
+        if not (pick := super().to_python(value)):
+            return None
+        chosen = entities_called(self._canon, pick.id) if pick.id else []
+        is_unchanged = chosen and fold(chosen[0].name) == fold(pick.text)
+        return str(pick.id if is_unchanged else pick.text or pick.id)
+
+
+class _Lines(forms.CharField):
+    def __init__(self, shape: Schema, *, help_text: str, **options: Any) -> None:
+        self.shape = shape
+        help_text = ". ".join(filter(None, (help_text.rstrip("."), self.how)))
+        super().__init__(widget=forms.Textarea({"rows": 2}), help_text=help_text, **options)
+
+    @property
+    def how(self) -> str:
+        return "One on each line."
+
+    def clean(self, value: Any) -> Any:
+        lines = [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+        return self.read(lines) or None
+
+    def read(self, lines: list[str]) -> Any:
+        return lines
+
+
+class ListField(_Lines):
+    pass
+
+
+class MapField(_Lines):
+    @property
+    def how(self) -> str:
+        return "One on each line, as in “eyes: green”."
+
+    def read(self, lines: list[str]) -> dict[str, Any]:
+        allowed = self.shape.get("additionalProperties")
+        takes_booleans = allowed is True or {"type": "boolean"} in (allowed or {}).get("anyOf", ())
+        booleans = {"true": True, "false": False} if takes_booleans else {}
+        pairs: dict[str, Any] = {}
+        for number, line in enumerate(lines, 1):
+            key, colon, value = (part.strip() for part in line.partition(":"))
+            if not (key and colon):
+                raise ValidationError(f"Line {number} needs a name, a colon and a value.")
+            if key in pairs:
+                raise ValidationError(f"Line {number} gives “{key}” a second time.")
+            pairs[key] = booleans.get(value, value)
+        return pairs
+
+
+class RowsField(_Lines):
+    @property
+    def columns(self) -> list[str]:
+        return list(self.shape["items"]["properties"])
+
+    @property
+    def how(self) -> str:
+        return f"One on each line, as: {' | '.join(label(name).lower() for name in self.columns)}"
+
+    def read(self, lines: list[str]) -> list[dict[str, str]]:
+        rows = []
+        for number, line in enumerate(lines, 1):
+            cells = [cell.strip() for cell in line.split("|")]
+            row = {name: cell for name, cell in zip(self.columns, cells, strict=False) if cell}
+            if len(cells) > len(self.columns) or not row.keys() >= {*self.shape["items"].get("required", ())}:
+                raise ValidationError(f"Line {number} has too few or too many parts.")
+            rows.append(row)
+        return rows

@@ -1,0 +1,24 @@
+"""What to paste into an LLM's client to reach this server."""
+
+import json
+from typing import Any
+
+from django.http import HttpRequest
+
+from entities.authentication import Unauthenticated, caller_of
+
+
+def needs_token(request: HttpRequest) -> bool:
+    """Whether a client that comes the way this browser came would be refused without one."""
+    try:
+        caller_of(request, via="mcp")
+    except Unauthenticated:
+        return True
+    return False
+
+
+def client_config(request: HttpRequest, token: str | None = None) -> str:
+    server: dict[str, Any] = {"type": "http", "url": request.build_absolute_uri("/mcp")}
+    if token:
+        server["headers"] = {"Authorization": f"Bearer {token}"}
+    return json.dumps({"mcpServers": {"lore": server}}, indent=2)

@@ -1,0 +1,1 @@
+"""What runs behind a world: its jobs, its nodes in Neo4j, and external handlers."""

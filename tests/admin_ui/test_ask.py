@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from admin_ui.ask.answers import readable
+from admin_ui.ask.tool_form import ToolForm
+from entities.canon import open_canon
+from entities.worlds import find_world
+from mcp_api.catalogue import tools_for
+from tests.support.worlds import OWNER, note
+
+
+@pytest.fixture
+def ask(vault, signed_in):
+    vault.sync(
+        {
+            "Ann.md": note(type="Person", eyes="green", member_of="'[[Guild]]'"),
+            "Bo.md": note(type="Person"),
+            "Guild.md": note(type="Faction"),
+        }
+    )
+    return lambda tool, role="editor", **data: signed_in(role).post(f"/admin/ask/{tool}/", data)
+
+
+def exact(reply):
+    assert not reply.context["form"].errors
+    return json.loads(reply.context["exact"])
+
+
+def test_every_tool_has_a_form_that_asks_for_what_it_needs(ask):
+    for tool in tools_for(OWNER):
+        form = ToolForm(tool, open_canon(find_world("w")))
+        needed = {name for name, field in tool.arguments.model_fields.items() if field.is_required()}
+        assert {name for name, field in form.fields.items() if field.required} == needed, tool.name
+
+
+def test_the_exact_text_is_the_tools_result(ask, vault):
+    reply = ask("was_true_at", subject_text="Ann", relation="MEMBER_OF", object="guild", object_text="Guild")
+    assert exact(reply) == vault.call("was_true_at", subject="Ann", relation="MEMBER_OF", object="Guild")
+    assert "Verdict" in reply.context["answer"]
+
+
+def test_a_write_is_a_trial_until_it_is_saved(ask):
+    asked = {"name": "Cy", "type": "Person", "aliases": "C\r\nCyril", "properties": "eyes: grey: dark"}
+    assert "Nothing was saved" in ask("add_entity", **asked).text
+    assert find_world("w").revision == 1
+    assert "Saved." in ask("add_entity", **asked, _save="").text
+    assert "grey: dark" in ask("entity_context", entity_text="Cyril").context["answer"]
+    assert ask("add_entity", "reader", **asked, _save="").status_code == 404
+
+
+def test_lists_maps_and_pages_need_no_json(ask):
+    assert [found["name"] for found in exact(ask("list_entities", where="eyes: green"))["entities"]] == [
+        "Ann"
+    ]
+    assert "Line 1" in ask("list_entities", where="green").context["form"].errors["where"][0]
+    assert "Guild" in ask("check_claims", claims="Ann | MEMBER_OF | Guild").context["answer"]
+    cursor = exact(ask("list_entities", limit=2))["next_cursor"]
+    assert len(exact(ask("list_entities", limit=2, _cursor=cursor))["entities"]) == 1
+
+
+def test_a_tools_error_stands_beside_its_field(ask):
+    reply = ask("entity_context", entity_text="Nobody")
+    assert list(reply.context["form"].errors) == ["entity"] and 'value="Nobody"' in reply.text
+
+
+def test_markup_in_an_answer_stays_text():
+    hostile = "<i>"
+    shown = readable({hostile: [{hostile: hostile}], "more": [hostile, {"deep": {hostile: [hostile]}}]})
+    assert hostile not in shown and shown.count("&lt;i&gt;") == 6
