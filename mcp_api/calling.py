@@ -21,7 +21,7 @@ def call_tool(
     """The tool's result. A `LoreError` is a tool error, worded for an LLM to act on."""
     if external := external_tool(caller, name):
         return call_external_blocking(external, arguments)
-    tool = tool_for(caller, name)
+    tool = tool_for(caller, name, arguments.get("world_id"))
     if not tool.is_open_to(caller):
         whom = "a token whose writes are proposals" if caller.proposes else f"the role {caller.role}"
         raise Forbidden(f"{name} is not open to {whom}.")

@@ -1,14 +1,60 @@
 """The tools that one caller has: the core ones, then those that templates give."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+
 from entities.access import Caller
-from mcp_api.registry import Tool, all_tools, find_tool
+from entities.audience import PLAYER
+from entities.errors import Invalid, LoreError, NotFound, did_you_mean, quoted
+from entities.worlds import World, world_for, worlds_of
+from mcp_api.context import context_of
+from mcp_api.registry import Tool, all_tools, core_tool
 
 
 def tools_for(caller: Caller) -> list[Tool]:
     """Those open to the caller. It reads the store; a tool is the same object until its template changes."""
-    return [tool for tool in all_tools() if tool.is_open_to(caller)]
+    # Imported late here and below, so that calling a core tool need not load the runner.
+    from mcp_api.generated.toolsets import tools_across
+
+    generated = tools_across(worlds_of(caller), for_players=caller.audience() == PLAYER)
+    return [tool for tool in (*all_tools(), *generated) if tool.is_open_to(caller)]
 
 
-def tool_for(caller: Caller, name: str, world_id: str | None = None) -> Tool:
+def tool_for(caller: Caller, name: str, world_id: object = None) -> Tool:
     """The tool that a call would run. Worlds may give one name different meanings, so `world_id` chooses."""
-    return find_tool(name)
+    if tool := core_tool(name):
+        return tool
+    named = "" if world_id is None else str(world_id).strip()
+    if "\0" in named:
+        raise Invalid("world_id: this holds a NUL character.")
+    if not named and caller.world_id is None and (active := context_of(caller).world_id):
+        # A read takes its world from the active context, and a write never does.
+        with suppress(NotFound):
+            tool = _generated(caller, world_for(caller, active)).get(name)
+        if tool and not tool.writes:
+            return tool
+    try:
+        world = world_for(caller, named or None)
+    except LoreError:
+        _worlds_with(caller, name)
+        raise
+    if tool := _generated(caller, world).get(name):
+        return tool
+    others = ", ".join(_worlds_with(caller, name))
+    raise NotFound(f"World {world.id} has no tool {name}. Pass the world_id of one that has: {others}.")
+
+
+def _generated(caller: Caller, world: World) -> Mapping[str, Tool]:
+    from mcp_api.generated.toolsets import tools_in
+
+    return tools_in(world, for_players=caller.audience() == PLAYER)
+
+
+def _worlds_with(caller: Caller, name: str) -> list[str]:
+    """Raises `NotFound` if no world of the caller's has the tool."""
+    by_world = {world.id: _generated(caller, world) for world in worlds_of(caller)}
+    if having := [world_id for world_id, tools in by_world.items() if name in tools]:
+        return having
+    core = [tool.name for tool in all_tools()]
+    advice = did_you_mean(name, [*core, *(other for tools in by_world.values() for other in tools)])
+    raise NotFound(f"There is no tool {quoted(name)}.{advice} Tools: {', '.join(core)}.")

@@ -3,12 +3,13 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from types import new_class
 from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic.fields import FieldInfo
 
 from entities.access import Caller
 from entities.audience import PLAYER
@@ -16,7 +17,11 @@ from entities.errors import Invalid, NotFound, did_you_mean, quoted
 from mcp_api.arguments import AudienceArgument, IdempotencyKey, WorldId
 from mcp_api.results import EditResult
 
-GROUPS = ("identity", "time", "lineage", "causal", "knowledge", "consistency", "generation", "writes")
+TEMPLATES = "templates"
+GROUPS = (
+    *("identity", "time", "lineage", "causal", "knowledge", "consistency", "generation", "writes"),
+    TEMPLATES,
+)
 
 Function = TypeVar("Function", bound=Callable[..., Mapping[str, Any]])
 _SUPPLIED = ("canon", "editor", "world", "caller")
@@ -70,19 +75,26 @@ class Tool:
             return False
         return caller.may_write if self.writes else not (self.gm_only and caller.audience() == PLAYER)
 
-    @cached_property
-    def result_type(self) -> Any:
-        own = get_type_hints(self.function)["return"]
-        # An edit returns its own part, and `run_edit` adds what all edits share.
-        return new_class(own.__name__, (EditResult, own)) if self.edits else own
+    @property
+    def own_result(self) -> Any:
+        return get_type_hints(self.function)["return"]
 
-    @cached_property
-    def arguments(self) -> type[BaseModel]:
-        fields: dict[str, Any] = {
+    @property
+    def own_arguments(self) -> dict[str, Any]:
+        """Each one's annotation and default."""
+        return {
             name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
             for name, parameter in self.parameters.items()
             if name not in _SUPPLIED
         }
+
+    @property
+    def result_type(self) -> Any:
+        return _as_edit(self.own_result) if self.edits else self.own_result
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        fields = self.own_arguments
         fields["world_id"] = (WorldId, None)
         if self.edits:
             fields |= {"dry_run": (bool, False), "idempotency_key": (IdempotencyKey | None, None)}
@@ -91,26 +103,38 @@ class Tool:
         config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
         return create_model(self.name, __config__=config, **fields)
 
+    @cached_property
+    def _fields(self) -> dict[str, FieldInfo]:
+        """By the names that callers use."""
+        return {field.alias or name: field for name, field in self.arguments.model_fields.items()}
+
     def parse(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments with their defaults. Models often send null or "" to leave one out."""
-        fields = self.arguments.model_fields
+        fields = self._fields
         given = {
             key: value
             for key, value in arguments.items()
             if value not in (None, "") or key not in fields or fields[key].is_required()
         }
         try:
-            return dict(self.arguments.model_validate(given))
+            values = dict(self.arguments.model_validate(given))
         except ValidationError as error:
             raise Invalid(" ".join(map(self._explain, error.errors()[:5]))) from None
+        return {field.alias or name: values[name] for name, field in self.arguments.model_fields.items()}
 
     def _explain(self, error: Any) -> str:
         where = ".".join(map(str, error["loc"]))[:100]
         if error["type"] == "extra_forbidden" and len(error["loc"]) == 1:
-            known = list(self.arguments.model_fields)
+            known = list(self._fields)
             advice = did_you_mean(where, known)
             return f"{where}: {self.name} has no such argument.{advice} It takes {', '.join(known)}."
         return f"{where}: {error['msg'].removeprefix('Value error, ')}."
+
+
+@cache
+def _as_edit(own: Any) -> Any:
+    """An edit returns its own part, and `run_edit` adds what all edits share."""
+    return new_class(own.__name__, (EditResult, own))
 
 
 def tool(function: Function) -> Function:
@@ -123,17 +147,26 @@ def gm_tool(function: Function) -> Function:
     return function
 
 
-def all_tools() -> list[Tool]:
+@cache
+def _import_groups() -> None:
     for group in GROUPS:
         import_module(f"mcp_api.tools.{group}")
+
+
+def all_tools() -> list[Tool]:
+    """The core tools, which every world has. `catalogue` adds those of templates."""
+    _import_groups()
     return sorted(_TOOLS.values(), key=lambda found: GROUPS.index(found.group))
 
 
-def find_tool(name: str) -> Tool:
+def core_tool(name: str) -> Tool | None:
     if name not in _TOOLS:
-        names = [found.name for found in all_tools()]
-        if name not in names:
-            raise NotFound(
-                f"There is no tool {quoted(name)}.{did_you_mean(name, names)} Tools: {', '.join(names)}."
-            )
-    return _TOOLS[name]
+        _import_groups()
+    return _TOOLS.get(name)
+
+
+def find_tool(name: str) -> Tool:
+    if found := core_tool(name):
+        return found
+    names = [known.name for known in all_tools()]
+    raise NotFound(f"There is no tool {quoted(name)}.{did_you_mean(name, names)} Tools: {', '.join(names)}.")

@@ -1,7 +1,7 @@
 """A tool's JSON Schemas, kept short because every one costs a model's context."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -31,10 +31,15 @@ def input_schema(tool: Tool) -> Schema:
     return _compact(schema, schema.get("$defs", {}), nullable=False)
 
 
-@_kept_with_tool
 def result_schema(tool: Tool) -> Schema:
     """The whole shape of the result."""
-    return schema_of(tool.result_type)
+    return _schema_of_result(tool.result_type)
+
+
+# Generated tools share a few kinds of result.
+@cache
+def _schema_of_result(result_type: Any) -> Schema:
+    return schema_of(result_type)
 
 
 def schema_of(shape: Any, *, nullable: bool = True) -> Schema:

@@ -13,7 +13,7 @@ from entities.canon import Canon, open_canon
 from entities.errors import Invalid, NotFound
 from entities.worlds import world_for
 from mcp_api.calling import call_tool
-from mcp_api.registry import find_tool
+from mcp_api.catalogue import tool_for
 from mcp_api.writing import Precondition
 from rest_api.etags import check_match, etag_of
 from rest_api.operations import PREFIX, Operation, Reply
@@ -35,7 +35,8 @@ def reply_from_tool(
     arguments: Mapping[str, Any],
     precondition: Precondition | None = None,
 ) -> Reply:
-    if (key := request.headers.get("idempotency-key")) and find_tool(name).edits:
+    key = request.headers.get("idempotency-key")
+    if key and tool_for(caller, name, arguments.get("world_id")).edits:
         if arguments.get("idempotency_key", key) != key:
             raise Invalid("idempotency_key: this differs from the Idempotency-Key header. Give only one.")
         arguments = {**arguments, "idempotency_key": key}

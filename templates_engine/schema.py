@@ -23,7 +23,7 @@ class FieldType(StrEnum):
 
 
 class Origin(StrEnum):
-    """Where a template comes from. Of two for one type, that of the later origin is in force."""
+    """Where a template comes from. Of two for one type, that of the later origin is as a rule in force."""
 
     FOLDER = "folder"
     VAULT = "vault"
@@ -78,6 +78,11 @@ class Log:
 
     name: str
     fields: Mapping[str, Field]
+
+    @property
+    def secret(self) -> bool:
+        """A note's reader keeps whatever has such a key from players."""
+        return self.name.startswith(("secret_", "gm_", "dm_"))
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from timeline.doubts import resolve
 from timeline.eras import Era
 from timeline.errors import CalendarError, Cause, DateError
 from timeline.months import YEAR_TICKS
-from timeline.placing import path_of
+from timeline.placing import path_of, years
 from timeline.points import Point
 from timeline.scheme import Scheme, read_scheme
 from timeline.spellings import is_not_given, is_present, read_spelling
@@ -121,6 +121,17 @@ class Calendar:
         """The year as its era numbers it, if the date lies within one year."""
         slot = date.low // YEAR_TICKS
         return self.scheme.eras.count_at(slot).year(slot) if slot == date.high // YEAR_TICKS else None
+
+    def year_around(self, date: Date) -> Date | None:
+        """The year that holds all of the date, if one does."""
+        slot = date.low // YEAR_TICKS
+        if slot != date.high // YEAR_TICKS:
+            return None
+        return years(slot, slot, path_of(self.scheme, slot, None, None))
+
+    def era_around(self, date: Date) -> Date | None:
+        """The outermost era that holds all of the date, if one does."""
+        return next((years(era.first, era.last, era.path) for era in self.eras_of(date)), None)
 
     def _configured_present(self, text: str) -> Date:
         if is_present(text):

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from entities.access import Caller
 from entities.canon import Canon, open_canon
+from entities.graph.protocol import EntityRecord
 from entities.ontology import Relation
 from entities.queries import listing
 from entities.queries.census import census
@@ -29,7 +30,7 @@ from mcp_api.results import (
     fact_out,
     period_out,
 )
-from timeline import Verdict
+from timeline import Date, Verdict
 
 _LONGEST_PROPERTY = 300
 
@@ -92,7 +93,10 @@ def entity_context(
     """All about one entity: summary, properties, lifespan and cited facts. Start here for "who is X?".
     With at_time, only the facts that held then."""
     found, page = resolve_entity(canon, entity), Page.of(limit, cursor)
-    at = canon.date(at_time) if at_time else None
+    return context_of_entity(canon, found, canon.date(at_time) if at_time else None, page)
+
+
+def context_of_entity(canon: Canon, found: EntityRecord, at: Date | None, page: Page) -> ContextResult:
     around = Surroundings(canon, found, expected=page.stop, mentions=True)
     judged = ((claim, claim.extent.verdict(at) if at else None) for claim in around.claims())
     facts, next_cursor = page.take(pair for pair in judged if pair[1] is not Verdict.NO)

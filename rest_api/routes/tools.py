@@ -6,8 +6,9 @@ from django.http import HttpRequest
 from typing_extensions import TypedDict
 
 from entities.access import Caller
+from mcp_api.catalogue import tools_for
 from mcp_api.handlers import ExternalTool, call_external_blocking, external_tool, external_tools_for
-from mcp_api.registry import Tool, all_tools
+from mcp_api.registry import Tool
 from rest_api.changing import reply_from_tool
 from rest_api.operations import Reply, operation
 from rest_api.paging import Page, Pager
@@ -27,8 +28,7 @@ def _item(tool: Tool | ExternalTool) -> ToolItem:
 @operation("GET", "tools")
 def list_tools(caller: Caller, pager: Pager) -> Page[ToolItem]:
     """List the tools that you may call"""
-    allowed = [tool for tool in all_tools() if tool.is_open_to(caller)]
-    tools: list[Tool | ExternalTool] = [*allowed, *external_tools_for(caller)]
+    tools: list[Tool | ExternalTool] = [*tools_for(caller), *external_tools_for(caller)]
     return pager.page_of_all(tools, lambda tool: tool.name, _item)
 
 

@@ -10,6 +10,7 @@ from entities.ontology import Ontology
 from entities.predicates import parse_predicate
 from entities.yaml_text import YamlError
 from templates_engine.queries.reading import check_queries
+from templates_engine.queries.reading import check_queries
 from templates_engine.reading import nodes
 from templates_engine.reading.parsing import Parsed
 from templates_engine.schema import Field, Template
@@ -51,6 +52,7 @@ def link_template(parsed: Parsed, parent: Template | None, known: Ontology) -> T
     )
     _check_keys(template, parsed)
     _check_rules(template, parsed)
+    check_queries(template, root, known)
     check_queries(template, root, known)
     return template
 

@@ -30,14 +30,14 @@ def _texts(
     """The open and the secret properties. A key such as gm_notes is secret here as it is in a note."""
     given = {**(properties or {}), **(secret_properties or {})}
     texts = {key: str(value).lower() if isinstance(value, bool) else value for key, value in given.items()}
-    secret = {key for key in given if key in (secret_properties or {}) or _is_secret_key(key)}
+    secret = {key for key in given if key in (secret_properties or {}) or is_secret_key(key)}
     return (
         {key: text for key, text in texts.items() if key not in secret},
         {key: text for key, text in texts.items() if key in secret},
     )
 
 
-def _is_secret_key(key: str) -> bool:
+def is_secret_key(key: str) -> bool:
     # The readers are slow to import.
     from seed.codex.keys import meaning_of
     from seed.vault_config import VaultConfig
@@ -45,7 +45,7 @@ def _is_secret_key(key: str) -> bool:
     return meaning_of(key, None, VaultConfig()).secret
 
 
-def _written(editor: Editor, entity: EntityRecord, new_names: list[str]) -> EntityWritten:
+def entity_written(editor: Editor, entity: EntityRecord, new_names: list[str]) -> EntityWritten:
     result = EntityWritten(entity=entity_out(editor.settled(entity.pk)))
     if alike := [
         other for other in editing.likely_duplicates(editor.canon, new_names) if other.pk != entity.pk
@@ -75,7 +75,7 @@ def add_entity(
     entity = editing.add_entity(
         editor, Fields(name, type, summary, aliases, tags, *texts, born, died, secret)
     )
-    return _written(editor, entity, [name, *(aliases or ())])
+    return entity_written(editor, entity, [name, *(aliases or ())])
 
 
 @tool
@@ -98,7 +98,7 @@ def update_entity(
     found = resolve_entity(editor.canon, entity)
     texts = _texts(properties, secret_properties)
     FieldSetter(editor, found).set(Fields(name, type, summary, aliases, tags, *texts, born, died, secret))
-    return _written(editor, found, [name] if name else [])
+    return entity_written(editor, found, [name] if name else [])
 
 
 @tool
@@ -116,7 +116,7 @@ def set_alias(
     """Give an entity another name, or remove one."""
     found = resolve_entity(editor.canon, entity)
     FieldSetter(editor, found).set_alias(alias, secret=secret, remove=remove)
-    return _written(editor, found, [] if remove else [alias])
+    return entity_written(editor, found, [] if remove else [alias])
 
 
 class Merged(TypedDict):

@@ -1,0 +1,108 @@
+"""A tool whose name and arguments come from a template, and not from its function's declaration."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import pydantic
+from pydantic import BeforeValidator
+
+from entities.naming import fold
+from mcp_api.arguments import Cursor, Limit, LongText, Text
+from mcp_api.registry import TEMPLATES, Tool
+from templates_engine.schema import Field, FieldType
+
+# An argument's annotation and its default, which is `...` where it is required.
+Argument = tuple[Any, Any]
+
+_MOST_ITEMS = 200
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GeneratedTool(Tool):
+    """Its function takes `canon` or `editor`, and then the arguments that were given, by name."""
+
+    given_name: str
+    purpose: str
+    # The template's type.
+    type: str
+    # Called when the arguments are first needed, so that one call builds one tool's.
+    declare: Callable[[], Mapping[str, Argument]]
+    returns: Any
+
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+    @property
+    def name(self) -> str:
+        return self.given_name
+
+    @property
+    def group(self) -> str:
+        return TEMPLATES
+
+    @property
+    def description(self) -> str:
+        return " ".join(self.purpose.split())
+
+    @property
+    def own_result(self) -> Any:
+        return self.returns
+
+    @property
+    def own_arguments(self) -> dict[str, Any]:
+        # Under aliases, since an author's name may be one of pydantic's own, such as `model_config`.
+        return {
+            f"argument_{at}": (Annotated[annotation, pydantic.Field(alias=name)], default)
+            for at, (name, (annotation, default)) in enumerate(self.declare().items())
+        }
+
+
+def paging(limit: int) -> dict[str, Argument]:
+    return {"limit": (Limit, limit), "cursor": (Cursor, None)}
+
+
+def optional(annotation: Any) -> Argument:
+    return annotation | None, None
+
+
+def argument_for(field: Field, *, required: bool, description: str = "") -> Argument:
+    annotation = _annotation(field)
+    if field.items:
+        annotation = Annotated[
+            list[annotation],  # type: ignore[valid-type]
+            pydantic.Field(max_length=_MOST_ITEMS),
+            BeforeValidator(lambda given: given if isinstance(given, list) else [given]),
+        ]
+    if description := description or field.description or _hint(field):
+        annotation = Annotated[annotation, pydantic.Field(description=description)]
+    return (annotation, ...) if required else optional(annotation)
+
+
+def _annotation(field: Field) -> Any:
+    match field.item_type:
+        case FieldType.INTEGER | FieldType.NUMBER:
+            number = int if field.item_type is FieldType.INTEGER else pydantic.FiniteFloat
+            return Annotated[number, pydantic.Field(ge=field.min, le=field.max), BeforeValidator(_no_flag)]
+        case FieldType.BOOLEAN:
+            return bool
+        case FieldType.CHOICE:
+            spelt = {fold(choice): choice for choice in field.choices}
+            as_declared = BeforeValidator(lambda given: spelt.get(fold(str(given)), given))
+            return Annotated[Literal[field.choices], as_declared]
+        case FieldType.TEXT:
+            return LongText
+        case _:
+            return Text
+
+
+def _no_flag(given: Any) -> Any:
+    if isinstance(given, bool):
+        raise ValueError("this takes a number")
+    return given
+
+
+def _hint(field: Field) -> str:
+    if field.item_type is FieldType.ENTITY:
+        return f"{' or '.join(field.of) or 'Entity'} name"
+    return "Date" if field.item_type is FieldType.DATE else ""

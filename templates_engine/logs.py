@@ -1,0 +1,122 @@
+"""Reading an instance's log entries as its template types them, and adding one."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from entities.audience import GM, PUBLIC
+from entities.canon import Canon
+from entities.editing.editor import Editor
+from entities.errors import Invalid, quoted
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.graph.sql_backend import SqlGraph
+from entities.links import replace_links
+from entities.log_entries import LOG_ENTRY, numberings
+from entities.naming import field_key
+from entities.writing import SaidFact
+from templates_engine.given import as_text, given_value
+from templates_engine.schema import FieldType, Log
+from templates_engine.values import Scalar, Unfit, scalar_of
+from timeline import Date, certainly_before
+
+
+class LogEntry(NamedTuple):
+    # Each source that gives it, the most open first.
+    facts: list[FactRecord]
+    # None if the calendar cannot read it.
+    date: Date | None
+    values: dict[str, Scalar]
+    # A sentence for each part that does not fit the template, and so is not among the values.
+    faults: list[str]
+
+    @property
+    def fact(self) -> FactRecord:
+        return self.facts[0]
+
+    @property
+    def entity(self) -> EntityRecord:
+        return self.fact.subject
+
+
+def read_entries(
+    canon: Canon, entities: Sequence[EntityRecord], log: Log, until: Date | None = None
+) -> list[LogEntry]:
+    """By entity as given, and then as written. Sources that give the same entry agree, and it counts once."""
+    place = {entity.pk: at for at, entity in enumerate(entities)}
+    facts = sorted(
+        _facts(canon, list(place), log),
+        key=lambda fact: (place[fact.subject.pk], fact.visibility != PUBLIC, fact.source, fact.line, fact.id),
+    )
+    alike: dict[tuple[object, ...], list[FactRecord]] = {}
+    for fact in facts:
+        alike.setdefault((fact.subject.pk, *_gist(canon, fact.valid_from, fact.qualifiers)), []).append(fact)
+    entries = (_entry(canon, log, same) for same in alike.values())
+    return [one for one in entries if not (until and one.date and certainly_before(until, one.date))]
+
+
+def newest_first(entries: Sequence[LogEntry]) -> list[LogEntry]:
+    dated = sorted(((one.date.low, at) for at, one in enumerate(entries) if one.date), reverse=True)
+    return [*(entries[at] for _, at in dated), *(one for one in entries if not one.date)]
+
+
+def add_entry(
+    editor: Editor, entity: EntityRecord, log: Log, date: str, values: Mapping[str, Any], *, secret: bool
+) -> LogEntry:
+    """A new entry, even where an equal one is there already. `values` are by column."""
+    if not (date := editor.bound(date, "date", end=False)):
+        raise Invalid("date: give the entry's date, in the world's calendar.")
+    columns = {name: _stored(editor, log, name, given) for name, given in values.items()}
+    canon = editor.canon
+    hidden_keys = canon.ontology.config.get("secret_fields", ())
+    secret = secret or log.secret or any(field_key(key) in hidden_keys for key in (log.name, *columns))
+    visibility = GM if secret else PUBLIC
+    earlier = _facts(canon, [entity.pk], log)
+    taken = {_gist(canon, fact.valid_from, fact.qualifiers) for fact in earlier}
+    qualifiers = next(one for one in numberings(columns, visibility) if _gist(canon, date, one) not in taken)
+    # Lines keep the entries of one date in the order in which they were added.
+    line = 1 + max((fact.line for fact in earlier if fact.visibility == visibility), default=0)
+    said = SaidFact(
+        entity.id, LOG_ENTRY, None, log.name, date, date, qualifiers, visibility=visibility, line=line
+    )
+    [row] = editor.say(facts=[said])
+    canon = editor.canon
+    return _entry(canon, log, [fact for fact in _facts(canon, [entity.pk], log) if fact.id == row.key])
+
+
+def _stored(editor: Editor, log: Log, name: str, given: Any) -> str:
+    column = log.fields[name]
+    if column.type is FieldType.DATE:
+        return editor.bound(given, name, end=False)
+    text = as_text(given_value(editor.canon, column, given, name))
+    return replace_links(text, lambda target, label: label or target)
+
+
+def _facts(canon: Canon, pks: list[int], log: Log) -> list[FactRecord]:
+    # From SQL whichever backend serves the graph: these are rows in bulk, and lead nowhere.
+    [facts] = SqlGraph().facts(canon.scope, Selection(subjects=pks, relations=[LOG_ENTRY]))
+    return [fact for fact in facts if field_key(fact.value) == field_key(log.name)]
+
+
+def _gist(canon: Canon, date: str | None, qualifiers: Mapping[str, str]) -> tuple[object, ...]:
+    return canon.show(canon.calendar.bound(date, end=False)), frozenset(qualifiers.items())
+
+
+def _entry(canon: Canon, log: Log, facts: list[FactRecord]) -> LogEntry:
+    fact = facts[0]
+    place = f"{fact.source}:{fact.line}: in the log {log.name} of {fact.subject.name},"
+    written = {field_key(key): text for key, text in fact.qualifiers.items()}
+    values, faults = {}, []
+    date = canon.calendar.bound(fact.valid_from, end=False)
+    if not (date and date.readable):
+        date = None
+        faults.append(f"{place} {quoted(fact.valid_from or '')} is no date.")
+    for name, column in log.fields.items():
+        for key in (name, *column.renamed_from):
+            if (text := written.pop(field_key(key), None)) is None or name in values:
+                continue
+            try:
+                values[name] = scalar_of(column, text, canon.calendar)
+            except Unfit as unfit:
+                faults.append(f"{place} {name} {unfit}, so that value was left out.")
+    # The mark of a repeat has no letters, and so the empty key.
+    faults += [f"{place} {quoted(key)} is no column, and was left out." for key in written if key]
+    return LogEntry(facts, date, values, faults)

@@ -1,0 +1,1 @@
+"""The language in which a template declares its tools' queries."""
