@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from entities.briefs.lines import Brief, Line, cited, ranked
 from entities.briefs.wording import (
@@ -80,13 +81,17 @@ def _beat(canon: Canon, moment: Moment, causes: list[Claim]) -> Line:
         what = link or entity.name
     else:
         verb = life_verbs(entity)[moment.kind in ("died", "ceased")]
-        what = f"{entity.name} {'returned' if moment.kind == 'returned' else verb}{aside(link)}"
+        what = f"{entity.name} {'returned' if moment.kind == 'returned' else verb}" + (
+            f"; {link}" if link else ""
+        )
     when = period(canon, Window(moment.date, moment.until or moment.date))
     doubts = aside(
         "maybe" * (moment.verdict is Verdict.MAYBE), "inferred" * bool(claim and claim.fact.inferred)
     )
     why = f", caused by {' and '.join(cause.fact.subject.name for cause in causes)}" if causes else ""
-    said = (claim.facts if claim else moment.dating, *(cause.facts for cause in causes))
+    # An event's link is enough, since the same note nearly always gives its date.
+    dating = () if claim and moment.kind == "event" else moment.dating
+    said = filter(None, (dating, claim.facts if claim else (), *(cause.facts for cause in causes)))
     line = cited(f"{when}: {what}{doubts}{why}", *map(leading_fact, said))
     return line._replace(is_secret=line.is_secret or moment.is_secret)
 
@@ -97,6 +102,9 @@ def _undated(sample: Sample, entity: EntityRecord, span: Window) -> Iterator[Cla
         Selection(subjects=[entity.pk], without=[EXISTS, MENTIONS]),
         Selection(objects=[entity.pk], without=[MENTIONS]),
     )
+    by_relation: defaultdict[str, list[Claim]] = defaultdict(list)
     for tie in ties:
         if not tie.fact.dated and falls_in(tie.extent, span) is not Verdict.NO:
-            yield tie.claims[0]
+            by_relation[tie.fact.relation].append(tie.claims[0])
+    # In turns, so that twenty allies do not crowd out one ruler.
+    return (claim for turn in zip_longest(*by_relation.values()) for claim in turn if claim)

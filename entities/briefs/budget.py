@@ -33,28 +33,43 @@ def tokens_in(value: object) -> int:
 def fit(brief: Brief, head: Mapping[str, Any], max_tokens: int) -> dict[str, Any]:
     """The reply: `head`, the most important lines that fit beside it, and what was left out."""
     lines = sorted(
-        (line.rank, order, at, name, str(line))
-        for order, (name, section) in enumerate(brief.sections.items())
+        (line.rank, name, at, str(line))
+        for name, section in brief.sections.items()
         for at, line in enumerate(section)
     )
+    everything = _reply(brief, head, {(name, at) for _, name, at, _ in lines})
+    if tokens_in(everything) <= max_tokens:
+        return everything
+    # The account of what is left out is longest when nothing is kept. It may take half of the budget.
+    is_terse = tokens_in(_reply(brief, head, set())) > max_tokens // 2
+    spent = tokens_in(_reply(brief, head, set(), is_terse))
+    if spent > max_tokens:
+        raise Invalid(f"max_tokens: even an empty brief takes {spent}. Give more.")
+    kept: set[tuple[str, int]] = set()
+    opened: set[str] = set()
+    for _, name, at, text in lines:
+        cost = tokens_in(text) + 1 + (0 if name in opened else tokens_in({name: []}))
+        if spent + cost <= max_tokens:
+            spent += cost
+            kept.add((name, at))
+            opened.add(name)
+    return _reply(brief, head, kept, is_terse)
 
-    def reply(count: int, *, terse: bool = False) -> dict[str, Any]:
-        sections: dict[str, list[str]] = {}
-        for _, _, _, name, text in sorted(lines[:count], key=lambda line: line[1:3]):
-            sections.setdefault(name, []).append(text)
-        dropped = Counter(name for _, _, _, name, _ in lines[count:])
-        counts = ", ".join(f"{name} {dropped[name]}" for name in brief.sections if dropped[name])
-        said = f"{dropped.total()} lines" if terse else counts
-        left_out = [f"{said}. {_MORE}"] * bool(dropped) + [CUT_SHORT] * brief.cut
-        notes = {"note": " ".join(brief.notes)} if brief.notes and not terse else {}
-        return {**head, "brief": sections, **notes, "left_out": " ".join(left_out) or None}
 
-    spent, most = 0, 0
-    while most < len(lines) and (spent := spent + tokens_in(lines[most][4])) <= max_tokens:
-        most += 1
-    # The lines alone fill the budget, so only a few must go to make room for the rest.
-    attempts = [(count, False) for count in range(most, 0, -1)] if lines else [(0, False)]
-    for count, terse in (*attempts, *((count, True) for count in range(most, -1, -1))):
-        if tokens_in(found := reply(count, terse=terse)) <= max_tokens:
-            return found
-    raise Invalid(f"max_tokens: even an empty brief takes {tokens_in(found)}. Give more.")
+def _reply(
+    brief: Brief, head: Mapping[str, Any], kept: set[tuple[str, int]], is_terse: bool = False
+) -> dict[str, Any]:
+    sections: dict[str, list[str]] = {}
+    dropped: Counter[str] = Counter()
+    for name, section in brief.sections.items():
+        for at, line in enumerate(section):
+            if (name, at) in kept:
+                sections.setdefault(name, []).append(str(line))
+            else:
+                dropped[name] += 1
+    counts = ", ".join(f"{name} {count}" for name, count in dropped.items())
+    if is_terse:
+        counts = f"{dropped.total()}{' or more' * brief.cut} lines"
+    left_out = [f"{counts}. {_MORE}"] * bool(dropped) + [CUT_SHORT] * (brief.cut and not is_terse)
+    notes = {"note": " ".join(brief.notes)} if brief.notes and not is_terse else {}
+    return {**head, "brief": sections, **notes, "left_out": " ".join(left_out) or None}

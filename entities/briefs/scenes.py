@@ -118,9 +118,13 @@ class Scene:
             Selection(objects=sides, relations=["ENEMY_OF"]),
         )
 
-        def distance(feud: Claim) -> int:
+        named = set(self._cast.living)
+        named |= {faction for faction, claims in members.items() if claims[0].fact.subject in named}
+
+        def distance(feud: Claim) -> tuple[bool, int, int]:
             ends = (feud.fact.subject, feud.fact.object)
-            return sum(0 if end in here else 1 if end in members else 3 for end in ends)
+            is_one_sided = any(end not in here and end not in members for end in ends)
+            return is_one_sided, sum(end not in named for end in ends), sum(end not in here for end in ends)
 
         for feud in sorted(feuds, key=distance):
             ends = [end for end in (feud.fact.subject, feud.fact.object) if end]

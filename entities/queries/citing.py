@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from entities import sql
@@ -25,6 +26,8 @@ MOST_SOURCES = 20
 _LONGEST_QUOTE = 400
 # How far below a fact's own line its dates may stand.
 _REACH = 12
+_LONGEST_LIST = 200
+_GEDCOM_LEVEL = re.compile(r"(\d{1,2}) [@A-Z_]{2}")
 
 
 class Quote(NamedTuple):
@@ -33,6 +36,8 @@ class Quote(NamedTuple):
     text: str
     # False where the fact is put into words, because its line cannot be shown.
     is_verbatim: bool
+    # The line that it is nested in, such as the key of a list.
+    under: str = ""
 
 
 class Rewrite(NamedTuple):
@@ -119,7 +124,8 @@ def _quotes(canon: Canon, facts: list[FactRecord], is_removed: bool) -> Iterator
     query = "SELECT f.key, s.text FROM fact f JOIN source s ON s.id = f.source_id"
     texts = dict(sql.select(query, _sources_of(canon, facts), "ORDER BY f.added_in"))
     for fact in facts:
-        lines = texts[fact.id].split("\n", fact.line + _REACH)[fact.line - 1 : fact.line + _REACH]
+        source = texts[fact.id].split("\n", fact.line + _REACH)
+        lines = source[fact.line - 1 : fact.line + _REACH]
         dates = [date for date in (fact.valid_from, fact.valid_until) if date]
         words = [fact.object.name if fact.object else fact.value, *dates, fact.subject.name]
         # The file may have changed since the fact left canon, and the line be another's.
@@ -132,7 +138,18 @@ def _quotes(canon: Canon, facts: list[FactRecord], is_removed: bool) -> Iterator
         for date in dates:
             whole = re.compile(rf"(?<!\w){re.escape(date)}(?!\w)", re.IGNORECASE)
             offsets.add(next((at for at, line in enumerate(lines) if whole.search(line)), 0))
-        yield from (Quote(fact, fact.line + at, _excerpt(lines[at], words), True) for at in sorted(offsets))
+        for at in sorted(offsets):
+            under = _heading_of(source, fact.line + at - 1)
+            yield Quote(fact, fact.line + at, _excerpt(lines[at], words), True, _excerpt(under, []))
+
+
+def _heading_of(lines: list[str], index: int) -> str:
+    def depth(line: str) -> int:
+        return int(level[1]) if (level := _GEDCOM_LEVEL.match(line)) else len(line) - len(line.lstrip(" \t-"))
+
+    own = depth(lines[index])
+    above = takewhile(str.strip, reversed(lines[max(0, index - _LONGEST_LIST) : index]))
+    return next((line for line in above if depth(line) < own), "")
 
 
 def _public_quotes(canon: Canon, facts: list[FactRecord]) -> Iterator[Quote]:

@@ -52,9 +52,9 @@ def test_an_arc_gives_beats_in_order_with_causes(fen):
 
 
 def test_a_short_arc_keeps_birth_and_death(fen):
-    found = fen.call("narrate_arc", entity="Ada", max_tokens=170)
+    found = fen.call("narrate_arc", entity="Ada", max_tokens=150)
     assert words(found)["beats"] == ["200: Ada born", "280: Ada died"]
-    assert re.search(r"beats \d+", found["left_out"])
+    assert found["left_out"] == "about 1, beats 9, undated 4. Raise max_tokens for more."
 
 
 def test_hooks_are_those_of_the_date(fen):
@@ -103,6 +103,7 @@ def test_tokens_are_counted_by_script(text, count):
     assert count_tokens(text) == count
 
 
+@pytest.mark.slow
 def test_a_larger_hub_takes_no_more_queries(vault):
     calls = [
         ("scene_context", {"location": "Mill", "characters": ["P1"]}),

@@ -64,3 +64,9 @@ def test_players_get_no_secret_part_of_a_line(vault):
         vault.call("cite", fact_id=one, audience="player")["lines"][0]["text"] for one in (prose, field)
     ]
     assert quoted == ["Ada is a member of Guild.", "Ada ALLIED_WITH Guild"]
+
+
+def test_a_list_item_is_quoted_with_its_key(vault):
+    vault.sync({"People/Ada.md": note(born=200, faction='\n  - "[[Watch]]"\n  - "[[Guild]]"')})
+    [line] = vault.call("cite", fact_id=id_of(vault, "Ada", "MEMBER_OF", "Guild"))["lines"]
+    assert (line["under"], line["line"], line["text"]) == ("faction:", 5, '- "[[Guild]]"')

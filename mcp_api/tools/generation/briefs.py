@@ -10,13 +10,15 @@ from entities.briefs.hooks import Hooks
 from entities.briefs.lines import Brief
 from entities.briefs.scenes import Scene
 from entities.canon import Canon
+from entities.errors import Invalid
 from entities.queries.resolving import resolve_entity
 from entities.queries.spans import read_span
 from mcp_api.arguments import Name, Text, When
 from mcp_api.registry import tool
 from mcp_api.results import WorldResult
 
-MaxTokens = Annotated[int, Field(ge=100, le=100_000)]
+MaxTokens = Annotated[int, Field(ge=100)]
+_MOST_CHARACTERS = 50
 
 
 class BriefResult(WorldResult):
@@ -35,11 +37,12 @@ def scene_context(
     canon: Canon,
     location: Name,
     at_time: When = "current",
-    characters: Annotated[list[Text], Field(max_length=50)] | None = None,
+    characters: list[Text] | None = None,
     max_tokens: MaxTokens = 2000,
 ) -> DatedBriefResult:
-    """Call first to run a scene: who is there, who rules, tensions, recent events, and which characters are
-    dead, unborn or elsewhere."""
+    """Call first to run a scene: who is there, who rules, tensions, recent events, who is dead or away."""
+    if len(characters or ()) > _MOST_CHARACTERS:
+        raise Invalid(f"characters: name at most {_MOST_CHARACTERS}. Those recorded there are found anyway.")
     place, at = resolve_entity(canon, location, "location"), canon.date(at_time)
     named = [resolve_entity(canon, name, "characters") for name in characters or ()]
     brief = Scene(canon, place, at, named).brief()
@@ -54,8 +57,7 @@ def narrate_arc(
     end: When | None = None,
     max_tokens: MaxTokens = 2000,
 ) -> BriefResult:
-    """To tell or recap the story of a person, place, faction or event: its main beats in order, with their
-    causes."""
+    """To tell or recap an entity's story: its main beats in order, with their causes."""
     return _reply(canon, arc(canon, resolve_entity(canon, entity), read_span(canon, start, end)), max_tokens)
 
 
@@ -63,8 +65,7 @@ def narrate_arc(
 def suggest_hooks(
     canon: Canon, entity: Name | None = None, at_time: When = "current", max_tokens: MaxTokens = 2000
 ) -> DatedBriefResult:
-    """For adventure ideas: open feuds, empty seats, lost items, secrets, names with no note. Around an
-    entity, or world-wide."""
+    """For adventure ideas: open feuds, empty seats, lost items, secrets, names with no note."""
     found, at = resolve_entity(canon, entity) if entity else None, canon.date(at_time)
     brief = Hooks(canon, found, at).brief()
     return cast(DatedBriefResult, _reply(canon, brief, max_tokens, at_time=canon.show(at)))

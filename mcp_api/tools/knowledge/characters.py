@@ -31,8 +31,7 @@ class KnowledgeResult(PagedResult):
 def character_knowledge(
     canon: Canon, character: Name, at_time: When = "current", limit: Limit = 25, cursor: Cursor = None
 ) -> KnowledgeResult:
-    """To speak as a character: what they could know then and how (own, witnessed, told, kin, faction), with
-    nothing of their future."""
+    """To speak as a character: what they could know then and how, with nothing of their future."""
     who, at = resolve_entity(canon, character, "character"), canon.date(at_time)
     page, knowledge = Page.of(limit, cursor), Knowledge(canon, who, at)
     shown, next_cursor = page.take(knowledge.known)

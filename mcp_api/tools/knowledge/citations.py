@@ -16,6 +16,7 @@ class QuoteOut(TypedDict):
     source: str
     line: int
     text: str
+    under: NotRequired[str]
     # The text is the fact put into words, and not the line as it was written.
     restated: NotRequired[bool]
     secret: NotRequired[bool]
@@ -65,6 +66,8 @@ def cite(canon: Canon, fact_id: Text) -> CiteResult:
 
 def _quote_out(quote: Quote) -> QuoteOut:
     out: QuoteOut = {"source": quote.fact.source, "line": quote.line, "text": quote.text}
+    if quote.under:
+        out["under"] = quote.under
     if not quote.is_verbatim:
         out["restated"] = True
     if quote.fact.visibility != PUBLIC:
