@@ -17,9 +17,8 @@ from templates_engine.schema import Origin
 def check_files(paths: Iterable[Path], world: World | None) -> Report:
     """Beside the world's other templates, or with no world, beside those of the templates folder."""
     ontology = world.ontology if world else Ontology()
-    # The highest origin, so that each outranks a stored copy of itself.
     tried = [
-        Offer(Origin.ADMIN, name, name, text, group="checked") for name, text in dict(_texts(paths)).items()
+        Offer(Origin.FOLDER, name, name, text, group="checked") for name, text in dict(_texts(paths)).items()
     ]
     return trial_report(tried, offers_to(world.pk if world else None, ontology), world)
 

@@ -83,7 +83,7 @@ class _Attempt:
 
 
 def choose_templates(offers: Sequence[Offer], ontology: Ontology) -> list[Chosen]:
-    """`offers` come oldest first. Each that is not taken as it stands gets its `refusal`."""
+    """A later offer outranks an earlier. Each that is not taken as it stands gets its `refusal`."""
     attempts = list(map(_Attempt, offers))
     while True:
         winners = _one_for_each_type(attempts)
@@ -104,8 +104,7 @@ def _one_for_each_type(attempts: list[_Attempt]) -> dict[str, _Attempt] | None:
                 message = f"{first.offer.path} already describes {template.type}. Keep one, or rename a type."
                 attempt.fail(TemplateError(offer.path, line, message))
                 failed = True
-    by_rank = sorted(attempts, key=lambda one: list(Origin).index(one.offer.origin))
-    return None if failed else {field_key(one.template.type): one for one in by_rank if one.template}
+    return None if failed else {field_key(one.template.type): one for one in attempts if one.template}
 
 
 def _holds_its_type(attempt: _Attempt) -> bool:

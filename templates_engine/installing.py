@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from django.db.models import Max, Q
 
 from entities import sql
 from entities.editing.signals import sources_outdated
-from entities.models import Entity
+from entities.models import Entity, Setting
 from entities.naming import field_key
 from entities.ontology import TEMPLATES, Ontology, Shape
 from entities.sql import Where
@@ -21,8 +22,12 @@ from templates_engine.schema import Origin, template_from_json
 from templates_engine.shapes import as_config, may_name, retired, shape_of
 
 
+# Nobody can edit a demo's vault, so there the folder outranks it.
+_DEMO_RANKS = (Origin.VAULT, Origin.FOLDER, Origin.ADMIN)
+
+
 def offers_to(world_pk: int | None, ontology: Ontology) -> list[Offer]:
-    """Oldest first. With no world, those that a new one would get."""
+    """Each outranks those before it. With no world, those that a new one would get."""
     standing = {
         (version.origin, version.key): Standing(
             version.text, template_from_json(ontology.shapes[version.type].definition)
@@ -30,12 +35,18 @@ def offers_to(world_pk: int | None, ontology: Ontology) -> list[Offer]:
         for version in TemplateVersion.objects.filter(world=world_pk, removed_in=None)
     }
     rows = TemplateOffer.objects.filter(Q(world=None) | Q(world=world_pk)).order_by("changed_at", "pk")
+    # The templates folder may lie in a vault. A file that is offered twice counts as it was read last.
+    latest = {Path(row.folder, row.path): row for row in rows}
+    is_demo = Setting.objects.filter(pk=world_pk or 0, is_demo=True).exists()
+    ranks = _DEMO_RANKS if is_demo else tuple(Origin)
     return [
         Offer(
-            *(Origin(row.origin), row.key, row.path, row.text, row.earlier_text, row.folder),
-            standing.get((row.origin, row.key)),
+            *(Origin(row.origin), row.key, row.path, row.text, row.earlier_text),
+            group=row.folder if row.origin == Origin.FOLDER else "",
+            standing=standing.get((row.origin, row.key)),
         )
-        for row in rows
+        for row in sorted(rows, key=lambda row: ranks.index(Origin(row.origin)))
+        if latest[Path(row.folder, row.path)] is row
     ]
 
 

@@ -11,7 +11,7 @@ class TemplateOffer(models.Model):
     origin = models.CharField(max_length=16)
     # The same for as long as it is the same file.
     key = models.CharField(max_length=200)
-    # Where the templates folder was, since commands may be run from anywhere.
+    # Where the templates folder or the vault was, since commands may be run from anywhere.
     folder = models.TextField(blank=True)
     path = models.TextField()
     text = models.TextField(blank=True)

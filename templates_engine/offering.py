@@ -7,11 +7,11 @@ from templates_engine.reading.recognising import is_cut_off
 from templates_engine.schema import Origin
 
 
-def offer_file(world_pk: int | None, key: str, path: str, text: str, folder: str = "") -> None:
-    """From one world's vault, or with no world, from the templates `folder`."""
+def offer_file(world_pk: int | None, key: str, path: str, text: str, folder: str) -> None:
+    """`folder` is one world's vault, or with no world, the templates folder."""
     origin = Origin.VAULT if world_pk else Origin.FOLDER
     offer, _ = TemplateOffer.objects.get_or_create(world_id=world_pk, origin=origin, key=key)
-    if (offer.path, offer.text) == (path, text):
+    if (offer.folder, offer.path, offer.text) == (folder, path, text):
         return
     if text != offer.text and _is_sound(offer):
         offer.earlier_text = offer.text

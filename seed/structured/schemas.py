@@ -7,6 +7,7 @@ from typing import Any
 
 from seed.structured.kinds import HOLDING, KINDS, MARRIAGE, SHAPES, TIE
 from seed.structured.shapes import Fields, Held, Key, Kind, Marriages, Names, Nested, Scalar, Shape, Value
+from templates_engine.json_schema import template_schema
 
 Schema = dict[str, Any]
 
@@ -40,7 +41,8 @@ def schema_of(kind: Kind) -> Schema:
 
 
 def schema_files() -> dict[str, str]:
-    return {f"{name}.json": json.dumps(schema_of(kind), indent=2) + "\n" for name, kind in KINDS.items()}
+    schemas = {name: schema_of(kind) for name, kind in KINDS.items()} | {"template": template_schema()}
+    return {f"{name}.json": json.dumps(schema, indent=2) + "\n" for name, schema in schemas.items()}
 
 
 def _object(shape: Shape, definitions: dict[str, Schema]) -> Schema:

@@ -127,7 +127,7 @@ class Publication:
             from templates_engine.installing import settle_templates
 
             self._give_source_keys(sorted(self._files, key=lambda file: file.path))
-            offer_templates(self._world_pk, self._files, self._scan.gone)
+            offer_templates(self._world_pk, root_pk, self._files, self._scan.gone)
             outdated = settle_templates(revision, ontology)
         self._lend_templates(root_pk)
         if outdated:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from seed.models import Root
 from seed.reading import Problem
 from seed.structured.templates import REFUSED
 from seed.sync.files import Incoming, Known
@@ -10,15 +11,17 @@ from templates_engine.offering import offer_file
 from templates_engine.schema import Origin
 
 
-def offer_templates(world_pk: int, files: Sequence[Incoming], gone: Collection[Known]) -> None:
-    """Each of `files` has its source key."""
+def offer_templates(world_pk: int, root_pk: int, files: Sequence[Incoming], gone: Collection[Known]) -> None:
+    """Each of `files` has its source key, and those that are new are in the root `root_pk`."""
+    locations = dict(Root.objects.filter(world=world_pk).values_list("pk", "location"))
     offers = TemplateOffer.objects.filter(world=world_pk, origin=Origin.VAULT)
     offered = set(offers.values_list("key", flat=True))
     withdrawn = offered & {old.source_key for old in gone}
     for file in files:
         # A template that now says nothing at all is taken to be half saved.
         if file.reading.is_template or (file.source_key in offered and not file.reading.entities):
-            offer_file(world_pk, file.source_key, file.path, file.text)
+            location = locations[file.known.root_pk if file.known else root_pk]
+            offer_file(world_pk, file.source_key, file.path, file.text, location)
         elif file.source_key in offered:
             withdrawn.add(file.source_key)
     offers.filter(key__in=withdrawn).delete()
