@@ -10,20 +10,19 @@ from entities.briefs.lines import Brief
 from entities.errors import Invalid
 from entities.queries.sampling import CUT_SHORT
 
-# Up to three letters, or any other one character but a space.
-_PIECE = re.compile(r"[A-Za-z][a-z]{0,2}|[^ ]")
+# Up to three letters, or any other one character. A space is free before plain ASCII.
+_PIECE = re.compile(r"[A-Za-z][a-z]{0,2}|[^ ]| (?=[^ -~])")
 _CYRILLIC = re.compile("[\u0400-\u045f]")
-_EAST_ASIAN = re.compile("[\u3000-\u30ff\u4e00-\u9fff]")
 _MORE = "Raise max_tokens for more."
 
 
 def count_tokens(text: str) -> int:
-    """More than common tokenizers find. Beyond a few well-served scripts, each byte counts as a token."""
+    """An estimate that errs high. Beyond ASCII and Cyrillic, each byte counts as a token."""
     pieces = len(_PIECE.findall(text))
     if text.isascii():
         return pieces
     further_bytes = len(text.encode(errors="replace")) - len(text)
-    return pieces + further_bytes - len(_CYRILLIC.findall(text)) - len(_EAST_ASIAN.findall(text))
+    return pieces + further_bytes - len(_CYRILLIC.findall(text))
 
 
 def tokens_in(value: object) -> int:

@@ -97,7 +97,7 @@ def test_the_whole_reply_keeps_to_its_budget(vault, name):
 
 
 @pytest.mark.parametrize(
-    ("text", "count"), [("the mill", 3), ("#4d31", 5), ("мир", 3), ("磨坊", 4), ("🦋", 4)]
+    ("text", "count"), [("the mill", 3), ("#4d31", 5), ("мир", 3), ("磨坊", 6), ("🦋", 4)]
 )
 def test_tokens_are_counted_by_script(text, count):
     assert count_tokens(text) == count
