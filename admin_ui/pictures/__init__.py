@@ -1,0 +1,1 @@
+"""The relationship graph, the timeline and the family tree."""

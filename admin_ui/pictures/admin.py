@@ -1,0 +1,111 @@
+"""The pages of the three pictures."""
+
+from typing import Any
+
+from django.http import HttpResponse
+
+from admin_ui.pictures.annals import annals_of_entity, annals_of_world
+from admin_ui.pictures.captions import relation_words
+from admin_ui.pictures.family_tree import CARD_HEIGHT, CARD_WIDTH, draw_family_tree
+from admin_ui.pictures.forms import MOST_GENERATIONS, FamilyTreeForm, GraphForm, PictureForm, TimelineForm
+from admin_ui.pictures.graph import draw_graph, hue_of
+from admin_ui.pictures.neighbours import best_connected, relations_at
+from admin_ui.pictures.pedigree import KIN, pedigree_of
+from admin_ui.pictures.timeline import draw_timeline
+from admin_ui.pictures.web import web_around
+from admin_ui.registry import Group, Menu, page
+from admin_ui.site import render_page
+from admin_ui.visit import AdminRequest
+from entities.access import Role
+from entities.ontology import MENTIONS
+from timeline import Window
+
+_USUAL_GENERATIONS = 2
+
+
+@page("graph/", "graph", role=Role.PLAYER, menu=Menu("Relationships", "hub", Group.PICTURES, 10))
+def graph(request: AdminRequest) -> HttpResponse:
+    canon, form = request.visit.canon, GraphForm(request)
+    centre = None if "entity" in form.errors else form.given("entity") or best_connected(canon)
+    if centre is None:
+        return _picture(request, "graph", "Relationships", form)
+    own = set(relations_at(canon, centre))
+    if "hide" in request.GET:
+        hidden = set(form.given("hide", "").split())
+    else:
+        # Links in prose would bury the stated ties, if there are any.
+        hidden = {MENTIONS} if own - {MENTIONS} else set()
+    web = web_around(canon, centre, hidden, form.given("page", 1))
+    kinds = [
+        {
+            "words": relation_words(name),
+            "hue": hue_of(name),
+            "shown": name not in hidden,
+            "toggled": " ".join(sorted(hidden ^ {name})),
+        }
+        for name in sorted(own | (hidden - {MENTIONS}) | {strand.tie.fact.relation for strand in web.strands})
+    ]
+    return _picture(
+        request,
+        "graph",
+        f"Relationships of {centre.name}",
+        form,
+        entity=centre,
+        graph=draw_graph(canon, web, form.given("at")) if web.strands else None,
+        kinds=kinds if own else [],
+        more=web.more,
+    )
+
+
+@page("timeline/", "timeline", role=Role.PLAYER, menu=Menu("Timeline", "view_timeline", Group.PICTURES, 20))
+def timeline(request: AdminRequest) -> HttpResponse:
+    visit, form = request.visit, TimelineForm(request)
+    if "entity" in form.errors:
+        return _picture(request, "timeline", "Timeline", form)
+    entity, span = form.given("entity"), Window(form.given("since"), form.given("until"))
+    if entity:
+        annals = annals_of_entity(visit.canon, entity, span, form.given("page", 1))
+    else:
+        annals = annals_of_world(visit.canon, span)
+    return _picture(
+        request,
+        "timeline",
+        f"Timeline of {(entity or visit.world).name}",
+        form,
+        entity=entity,
+        timeline=draw_timeline(visit.canon, annals.entries, span, lambda each: visit.url("entity", each.id)),
+        is_narrowed=span.dated,
+        more=annals.more,
+    )
+
+
+@page(
+    "family-tree/",
+    "family_tree",
+    role=Role.PLAYER,
+    menu=Menu("Family tree", "family_history", Group.PICTURES, 30),
+)
+def family_tree(request: AdminRequest) -> HttpResponse:
+    canon, form = request.visit.canon, FamilyTreeForm(request)
+    person = None if "entity" in form.errors else form.given("entity") or best_connected(canon, KIN)
+    if person is None:
+        return _picture(request, "family_tree", "Family tree", form)
+    up, down = (form.given(way, _USUAL_GENERATIONS) for way in ("up", "down"))
+    pedigree = pedigree_of(canon, person, up=up, down=down, page=form.given("page", 1))
+    return _picture(
+        request,
+        "family_tree",
+        f"Family of {person.name}",
+        form,
+        entity=person,
+        pedigree=pedigree,
+        tree=None if pedigree.is_empty else draw_family_tree(canon, pedigree),
+        card={"width": CARD_WIDTH, "height": CARD_HEIGHT},
+        depths=[("up", "Generations back", up), ("down", "Generations on", down)],
+        generations=range(1, MOST_GENERATIONS + 1),
+    )
+
+
+def _picture(request: AdminRequest, name: str, title: str, form: PictureForm, **context: Any) -> HttpResponse:
+    template, number = f"admin_ui/pictures/{name}.html", form.given("page", 1)
+    return render_page(request, template, title, picture=name, form=form, page_number=number, **context)

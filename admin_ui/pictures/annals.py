@@ -1,0 +1,120 @@
+"""What a timeline shows: the events, reigns and lives of a world, or of those tied to one entity."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from admin_ui.pictures.captions import relation_words
+from admin_ui.pictures.neighbours import neighbours
+from entities import sql
+from entities.canon import Canon
+from entities.fact_keys import rank_of
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.graph.visible import FACT_WITH_ENDS, visible_facts
+from entities.ontology import BEING_TYPES, EXISTS, MENTIONS
+from entities.queries.lifespans import Lifespans, ends_of, fetch_lifespans
+from entities.queries.spans import falls_in
+from entities.queries.ties import ties_among
+from timeline import Extent, Verdict, Window
+
+MOST_ENTITIES = 3000
+MOST_REIGNS = 1000
+OWN, EVENTS, REIGNS, TIES, LIVES, OTHERS = GROUPS = ("own", "events", "reigns", "ties", "lives", "others")
+
+
+class Entry(NamedTuple):
+    group: str
+    # Where it leads.
+    entity: EntityRecord
+    label: str
+    window: Window
+
+
+class Annals(NamedTuple):
+    entries: list[Entry]
+    # How many entities and reigns were left unread.
+    more: int
+
+
+def annals_of_world(canon: Canon, span: Window) -> Annals:
+    lived, lives = _dated(canon, EXISTS, span, MOST_ENTITIES)
+    ruled, reigns = _dated(canon, "RULES", span, MOST_REIGNS)
+    rulers, realms = {ruler for ruler, _ in ruled}, {realm for _, realm in ruled}
+    facts = canon.facts(Selection(rulers, realms, ["RULES"]))
+    pks = [pk for pk, _ in lived]
+    lifespans = fetch_lifespans(canon, {*pks, *ends_of(facts)})
+    entries = [
+        *_lives(canon.graph.entities(canon.scope, pks), lifespans, None),
+        *_ties(canon, facts, lifespans, None),
+    ]
+    return Annals(_within(entries, span), lives - len(lived) + reigns - len(ruled))
+
+
+def annals_of_entity(canon: Canon, entity: EntityRecord, span: Window, page: int = 1) -> Annals:
+    skip = (page - 1) * MOST_ENTITIES
+    near = neighbours(canon, [entity.pk], [MENTIONS], limit=MOST_ENTITIES, skip=skip)
+    pks = [other.pk for other in near.entities]
+    outgoing, incoming = canon.graph.facts(
+        canon.scope,
+        Selection([entity.pk], pks, without=[MENTIONS]),
+        Selection(pks, [entity.pk], without=[MENTIONS]),
+    )
+    lifespans = fetch_lifespans(canon, [entity.pk, *pks])
+    entries = [
+        *_lives([entity, *near.entities], lifespans, entity),
+        *_ties(canon, [*outgoing, *incoming], lifespans, entity),
+    ]
+    return Annals(_within(entries, span), max(0, near.total - skip - MOST_ENTITIES))
+
+
+def _dated(canon: Canon, relation: str, span: Window, limit: int) -> tuple[list[tuple[int, int]], int]:
+    """The ends of some dated ties, and how many there are. Events go first; keys scatter the rest in time."""
+    where = visible_facts(canon.scope).add("f.world_id = %s", canon.world.pk)
+    where.add("f.rank = %s AND (f.valid_from <> '' OR f.valid_until <> '')", rank_of(relation))
+    if relation != EXISTS:
+        where.add("f.object_id IS NOT NULL")
+    if span.earliest is not None:
+        where.add("(f.latest IS NULL OR f.latest >= %s)", span.earliest)
+    if span.latest is not None:
+        where.add("(f.earliest IS NULL OR f.earliest <= %s)", span.latest)
+    found = sql.select(
+        f"SELECT f.subject_id, f.object_id, COUNT(*) OVER () FROM {FACT_WITH_ENDS}",
+        where,
+        f"GROUP BY f.subject_id, f.object_id, s.type ORDER BY s.type <> 'Event', MIN(f.key) LIMIT {limit}",
+    )
+    return [row[:2] for row in found], found[0][2] if found else 0
+
+
+def _lives(
+    entities: Iterable[EntityRecord], lifespans: Lifespans, own: EntityRecord | None
+) -> Iterator[Entry]:
+    for entity in entities:
+        group = EVENTS if entity.type == "Event" else LIVES if entity.type in BEING_TYPES else OTHERS
+        for life in lifespans.of(entity).lives:
+            if group == EVENTS and not (life.start and life.end):
+                date = life.start or life.end
+                life = Window(date, date)
+            yield Entry(OWN if entity == own else group, entity, entity.name, life)
+
+
+def _ties(
+    canon: Canon, facts: list[FactRecord], lifespans: Lifespans, own: EntityRecord | None
+) -> Iterator[Entry]:
+    """Each dated claim, for as long as it held: a reign with no written end stops at the ruler's death."""
+    for tie in ties_among(canon, facts, lifespans):
+        subject, relation, target = tie.fact.subject, tie.fact.relation, tie.fact.object
+        if target is None:
+            continue
+        if own == target and canon.ontology.relation(relation).symmetric:
+            subject, target = target, subject
+        label = f"{'' if subject == own else subject.name} {relation_words(relation)} {target.name}".strip()
+        for claim in (claim for claim in tie.claims if claim.window.dated):
+            for stretch in claim.extent.stretches:
+                window = Window(stretch.start.date, stretch.end.date)
+                group = REIGNS if relation == "RULES" else TIES
+                yield Entry(group, target if subject == own else subject, label, window)
+
+
+def _within(entries: list[Entry], span: Window) -> list[Entry]:
+    if not span.dated:
+        return entries
+    return [entry for entry in entries if falls_in(Extent.of(entry.window), span) is not Verdict.NO]

@@ -1,0 +1,115 @@
+"""Who is worth drawing. The database counts and chooses, so a hub sends back one picture's worth."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+from entities import sql
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord, Scope, Steps
+from entities.graph.visible import FACT_WITH_ENDS, entity_columns, entity_record, visible_facts
+from entities.ontology import MENTIONS
+from entities.sql import Where
+from entities.worlds import World
+
+_WITH_ENTITY = "CROSS JOIN entity e WHERE e.id = far"
+
+
+class Chosen(NamedTuple):
+    entities: list[EntityRecord]
+    # How many there were to choose from.
+    total: int
+
+
+NOBODY = Chosen([], 0)
+
+
+def relations_at(canon: Canon, entity: EntityRecord) -> list[str]:
+    """The kinds of tie that it has to other entities."""
+    links, params = _links(canon.scope, [entity.pk], None)
+    return sorted(name for (name,) in sql.rows(f"SELECT DISTINCT relation FROM ({links}) links", params))
+
+
+def neighbours(
+    canon: Canon, pks: Collection[int], hidden: Collection[str], *, limit: int, skip: int = 0
+) -> Chosen:
+    """Those tied to any of `pks`. Each kind of tie takes its turn, dated ones first, so none is drowned."""
+    links, params = _links(canon.scope, pks, None, hidden)
+    outside = Where().among("far", pks)
+    found = sql.rows(
+        f"""SELECT {entity_columns("e")}, total FROM (
+            SELECT far, MIN(turn) AS turn, COUNT(*) OVER () AS total FROM (
+                SELECT far, ROW_NUMBER() OVER (PARTITION BY near, relation ORDER BY MAX(dated) DESC, slug)
+                    + CASE WHEN relation = '{MENTIONS}' THEN {int(limit)} ELSE 0 END AS turn
+                FROM ({links}) links WHERE NOT ({outside}) GROUP BY near, relation, far, slug
+            ) turns GROUP BY far
+        ) chosen {_WITH_ENTITY} ORDER BY turn, e.slug LIMIT %s OFFSET %s""",
+        [*params, *outside.params, limit, skip],
+    )
+    return Chosen([entity_record(row[:6]) for row in found], found[0][6]) if found else NOBODY
+
+
+def neighbours_of_each(
+    canon: Canon, pks: Collection[int], steps: Steps, *, limit: int, skip: int = 0
+) -> dict[int, Chosen]:
+    """Up to `limit` for each of `pks`, by its pk."""
+    if not pks:
+        return {}
+    links, params = _links(canon.scope, pks, steps)
+    found = sql.rows(
+        f"""SELECT {entity_columns("e")}, near, total FROM (
+            SELECT near, far, ROW_NUMBER() OVER (PARTITION BY near ORDER BY slug) AS turn,
+                COUNT(*) OVER (PARTITION BY near) AS total
+            FROM ({links}) links GROUP BY near, far, slug
+        ) chosen {_WITH_ENTITY} AND turn > %s AND turn <= %s ORDER BY turn""",
+        [*params, skip, skip + limit],
+    )
+    entities = defaultdict(list)
+    for row in found:
+        entities[row[6:]].append(entity_record(row[:6]))
+    return {near: Chosen(chosen, total) for (near, total), chosen in entities.items()}
+
+
+def best_connected(canon: Canon, steps: Steps | None = None) -> EntityRecord | None:
+    """A good place to start: the entity with the most kinds of tie, and then the most neighbours."""
+    return _best_connected(canon.world, canon.scope, steps)
+
+
+@lru_cache(maxsize=64)
+def _best_connected(world: World, scope: Scope, steps: Steps | None) -> EntityRecord | None:
+    links, params = _links(scope, None, steps)
+    found = sql.rows(
+        f"""SELECT {entity_columns("e")} FROM (
+            SELECT far, COUNT(DISTINCT relation || way) AS kinds, COUNT(DISTINCT near) AS total
+            FROM ({links}) links GROUP BY far
+        ) counted {_WITH_ENTITY} ORDER BY kinds DESC, total DESC, e.slug LIMIT 1""",
+        params,
+    )
+    return entity_record(found[0]) if found else None
+
+
+def _links(
+    scope: Scope, pks: Collection[int] | None, steps: Steps | None, hidden: Collection[str] = ()
+) -> tuple[str, list[object]]:
+    """SQL for each fact between two entities, seen from its `near` end. None leaves a part open."""
+    parts, params = [], []
+    for way, (near, far) in enumerate((("subject", "o"), ("object", "s"))):
+        where = visible_facts(scope).add("f.object_id <> f.subject_id")
+        if pks is None:
+            where.add("f.world_id = %s", scope.world_pk)
+        else:
+            where.among(f"f.{near}_id", pks)
+        if steps:
+            if not (relations := steps.backward if way else steps.forward):
+                continue
+            where.among("f.relation", relations).add("TRUE" if steps.inferred else "NOT f.inferred")
+        for relation in hidden:
+            where.add("f.relation <> %s", relation)
+        parts.append(
+            f"""SELECT f.{near}_id AS near, {far}.id AS far, {far}.slug AS slug, f.relation AS relation,
+                '{way}' AS way, CASE WHEN f.valid_from = '' AND f.valid_until = '' THEN 0 ELSE 1 END AS dated
+            FROM {FACT_WITH_ENDS} WHERE {where}"""
+        )
+        params += where.params
+    return " UNION ALL ".join(parts), params

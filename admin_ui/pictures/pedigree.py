@@ -1,0 +1,104 @@
+"""One person's ancestors and descendants, read a generation at a time and only as far as they are drawn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from admin_ui.pictures.neighbours import NOBODY, neighbours_of_each
+from entities.canon import Canon
+from entities.graph.protocol import EntityRecord, Selection, Steps
+from entities.queries.family import FAMILY_RELATIONS, Family
+from entities.queries.lifespans import Lifespans, fetch_lifespans
+
+MOST_OF_ONE_PERSON = 30
+MOST_IN_A_GENERATION = 90
+_MOST_SPOUSES = 8
+_PARENTS = Steps(backward=("PARENT_OF",), inferred=False)
+_CHILDREN = Steps(forward=("PARENT_OF",), inferred=False)
+_SPOUSES = Steps(("SPOUSE_OF",), ("SPOUSE_OF",), inferred=False)
+_SIBLINGS = Steps(("SIBLING_OF",), ("SIBLING_OF",), inferred=False)
+KIN = Steps(FAMILY_RELATIONS, FAMILY_RELATIONS, inferred=False)
+
+
+@dataclass(slots=True, eq=False)
+class Branch:
+    person: EntityRecord
+    # Whether the person has another place in the tree, where the line goes on.
+    is_repeat: bool = False
+    # Parents on the way up; children on the way down.
+    onward: list["Branch"] = field(default_factory=list)
+    more: int = 0
+    spouses: list[EntityRecord] = field(default_factory=list)
+    more_spouses: int = 0
+
+    def walk(self) -> Iterator["Branch"]:
+        yield self
+        for branch in self.onward:
+            yield from branch.walk()
+
+
+class Pedigree(NamedTuple):
+    ancestors: Branch
+    descendants: Branch
+    siblings: list[EntityRecord]
+    more_siblings: bool
+    family: Family
+    lifespans: Lifespans
+
+    @property
+    def is_empty(self) -> bool:
+        return not (
+            self.ancestors.onward or self.descendants.onward or self.descendants.spouses or self.siblings
+        )
+
+
+def pedigree_of(canon: Canon, person: EntityRecord, *, up: int, down: int, page: int = 1) -> Pedigree:
+    """`page` turns through the person's own parents and children, where they are too many to draw."""
+    skip = (page - 1) * MOST_OF_ONE_PERSON
+    seen = {person.pk}
+    ancestors = _grow(canon, person, _PARENTS, up, seen, skip)
+    descendants = _grow(canon, person, _CHILDREN, down, seen, skip)
+    # The youngest generation is drawn without its spouses, who would double its height.
+    wed = [
+        branch
+        for branch in descendants.walk()
+        if branch.onward or branch in (descendants, *descendants.onward)
+    ]
+    spouses = neighbours_of_each(canon, {branch.person.pk for branch in wed}, _SPOUSES, limit=_MOST_SPOUSES)
+    for branch in (branch for branch in wed if not branch.is_repeat):
+        branch.spouses, total = spouses.get(branch.person.pk, NOBODY)
+        branch.more_spouses = total - len(branch.spouses)
+
+    parents = [branch.person.pk for branch in ancestors.onward]
+    broods = [
+        *neighbours_of_each(canon, parents, _CHILDREN, limit=MOST_OF_ONE_PERSON).values(),
+        *neighbours_of_each(canon, [person.pk], _SIBLINGS, limit=MOST_OF_ONE_PERSON).values(),
+    ]
+    siblings = sorted({other for brood in broods for other in brood.entities} - {person}, key=lambda e: e.id)
+    more_siblings = len(siblings) > MOST_OF_ONE_PERSON or any(b.total > len(b.entities) for b in broods)
+
+    pks = seen | {spouse.pk for branch in wed for spouse in branch.spouses}
+    lifespans = fetch_lifespans(canon, pks)
+    family = Family(canon, canon.facts(Selection(pks, pks, FAMILY_RELATIONS)), lifespans)
+    return Pedigree(ancestors, descendants, siblings[:MOST_OF_ONE_PERSON], more_siblings, family, lifespans)
+
+
+def _grow(canon: Canon, person: EntityRecord, steps: Steps, depth: int, seen: set[int], skip: int) -> Branch:
+    """Nobody's line is followed twice, which is what makes cousin marriages and cycles harmless."""
+    root = Branch(person)
+    level = [root]
+    # One generation further shows where the lines go on.
+    for generation in range(depth + 1):
+        share = min(MOST_OF_ONE_PERSON, MOST_IN_A_GENERATION * 3 // max(1, len(level)) + 1)
+        found = neighbours_of_each(canon, [b.person.pk for b in level], steps, limit=share, skip=skip)
+        room = MOST_IN_A_GENERATION if generation < depth else 0
+        for branch in level:
+            relatives, total = found.get(branch.person.pk, NOBODY)
+            for relative in relatives[:room]:
+                branch.onward.append(Branch(relative, is_repeat=relative.pk in seen))
+                seen.add(relative.pk)
+            room -= len(branch.onward)
+            branch.more = max(0, total - skip - len(branch.onward))
+        level = [onward for branch in level for onward in branch.onward if not onward.is_repeat]
+        skip = 0
+    return root

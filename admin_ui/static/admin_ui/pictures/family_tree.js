@@ -1,0 +1,3 @@
+import { openViewport } from "./viewport.js";
+
+document.querySelectorAll(".picture-viewport").forEach(openViewport);
