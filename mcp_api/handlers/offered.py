@@ -29,6 +29,11 @@ class ExternalTool:
         return str(self.wire["name"])
 
     @property
+    def type(self) -> str:
+        """What `list_template_tools` groups it under."""
+        return self.handler.name
+
+    @property
     def description(self) -> str:
         return str(self.wire.get("description", ""))
 

@@ -1,4 +1,4 @@
-"""Finding the tools that a world's templates give."""
+"""Finding the tools that a world's templates and the handlers give."""
 
 from typing import Any, NotRequired
 
@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from entities.access import Caller
 from entities.canon import Canon
 from mcp_api.arguments import Cursor, Limit, Text
+from mcp_api.handlers import ExternalTool, external_tools_for
 from mcp_api.paging import Page
 from mcp_api.registry import tool
 from mcp_api.results import PagedResult
@@ -16,6 +17,7 @@ from templates_engine.store import find_template
 
 class TemplateToolOut(TypedDict):
     name: str
+    # The template's type, or the handler's name.
     type: str
     description: str
     writes: bool
@@ -32,16 +34,21 @@ def list_template_tools(
 ) -> TemplateToolsResult:
     """The tools for this world's own types, such as missions. With type_filter, also their arguments."""
     # Imported late: the generated tools are built on the core ones.
+    from mcp_api.generated.tool import GeneratedTool
     from mcp_api.generated.toolsets import tools_in
 
-    wanted = find_template(canon.world, type_filter).type if type_filter else None
+    external = [one for one in external_tools_for(caller) if one.handler.world in ("", canon.world.id)]
+    wanted = type_filter
+    if type_filter and type_filter not in (one.type for one in external):
+        wanted = find_template(canon.world, type_filter).type
     every = tools_in(canon.world, for_players=canon.scope.public_only).values()
-    fitting = (one for one in every if one.is_open_to(caller) and wanted in (None, one.type))
+    offered: list[GeneratedTool | ExternalTool] = [*every, *external]
+    fitting = (one for one in offered if one.is_open_to(caller) and wanted in (None, one.type))
     found, next_cursor = Page.of(limit, cursor).take(fitting)
     tools = []
     for one in found:
         out = TemplateToolOut(name=one.name, type=one.type, description=one.description, writes=one.writes)
         if wanted:
-            out["arguments"] = input_schema(one)
+            out["arguments"] = one.wire["inputSchema"] if isinstance(one, ExternalTool) else input_schema(one)
         tools.append(out)
     return {"world_id": canon.world.id, "tools": tools, "next_cursor": next_cursor}

@@ -10,7 +10,6 @@ from entities.ontology import Ontology
 from entities.predicates import parse_predicate
 from entities.yaml_text import YamlError
 from templates_engine.queries.reading import check_queries
-from templates_engine.queries.reading import check_queries
 from templates_engine.reading import nodes
 from templates_engine.reading.parsing import Parsed
 from templates_engine.schema import Field, Template
@@ -102,5 +101,7 @@ def check_tool_names(template: Template, parsed: Parsed, taken: Mapping[str, str
         if not _TOOL_NAME.fullmatch(name):
             message = f"It would have the tool {name}, but a tool's name takes 64 of a to z, digits and `_`."
             raise YamlError(line, f"{message} {way_out}")
+        if "__" in name:
+            raise YamlError(line, f"It would have the tool {name}, but `__` marks a handler's. {way_out}")
         if owner := taken.get(name) or (name in names[:position] and f"another tool of {template.type}"):
             raise YamlError(line, f"The name {name} is taken by {owner}. {way_out}")
