@@ -1,5 +1,6 @@
 """The passages about one entity: its own, and then those elsewhere that mention it."""
 
+import re
 from typing import NamedTuple
 
 from entities import sql
@@ -42,14 +43,18 @@ def entries_about(canon: Canon, entity: EntityRecord, at: Date | None = None) ->
         choices = [terms for name in names if (terms := terms_of(name).split())]
         named = matching(canon.world.pk, columns, elsewhere, choices, MOST_MENTIONS + 1)
         cut = len(named) > MOST_MENTIONS
-        named = [row for row in set(named[:MOST_MENTIONS]) - set(linked) if _names_any(row[5], names)]
+        naming = _any_of(names)
+        named = [row for row in set(named[:MOST_MENTIONS]) - set(linked) if naming.search(row[5])]
     mentions = sorted(linked[:MOST_MENTIONS]) + sorted(named)
     future = yet_to_come(canon, {row[4] for row in mentions}, at)
     return About([row[3] for row in own] + [row[3] for row in mentions if row[4] not in future], cut)
 
 
-def _names_any(text: str, names: list[str]) -> bool:
+def _any_of(names: list[str]) -> re.Pattern[str]:
     """One word must be written as the name is, so that not every hope is a mention of Hope."""
-    plain = " ".join(text.split())
-    folded = plain.casefold()
-    return any(name.casefold() in folded if " " in name else name in plain for name in names)
+    spelled = [r"\s+".join(map(re.escape, name.split())) for name in names]
+    choices = "|".join(
+        f"(?i:{one})" if " " in name else one for name, one in zip(names, spelled, strict=True)
+    )
+    # Not \b, which scripts with no spaces never have.
+    return re.compile(f"(?<![A-Za-z])(?:{choices})(?![A-Za-z])")

@@ -41,7 +41,9 @@ def _terms_in(chunk: str) -> Iterator[str]:
     if chunk.isascii():
         yield from map(_stem, _ASCII_WORD.findall(chunk.lower()))
         return
-    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", chunk).casefold()).translate(_PLAIN_LETTERS)
+    # Russian word endings need their й, which is no accented и.
+    parted = unicodedata.normalize("NFKD", chunk).casefold().replace("и\u0306", "й")
+    bare = _IGNORED.sub("", parted).translate(_PLAIN_LETTERS)
     for kind, chars in groupby(unicodedata.normalize("NFC", bare), _kind_of):
         run = "".join(chars)
         if kind == "word":

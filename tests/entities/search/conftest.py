@@ -1,0 +1,1 @@
+from tests.support.embedding import model  # noqa: F401
