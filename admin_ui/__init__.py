@@ -27,6 +27,6 @@ never at startup, so commands do not pay for it. A part's files go in `templates
   which it was opened. A button with `data-confirm="Question?"` asks first.
 - Style with the classes and colours of `static/admin_ui/admin.css`. The theme's Tailwind is precompiled, so
   most utility classes do not exist. The Content-Security-Policy forbids inline scripts and other origins.
-- `tests/admin_ui/conftest.py` has signed-in clients and a real browser. `test_page_roles.py` there walks every
-  page by role, and a page for players must be named in its table.
+- `tests/admin_ui/conftest.py` has signed-in clients and a real browser. `test_page_roles.py` there walks
+  every page by role, and a page for players must be named in its table.
 """

@@ -30,6 +30,6 @@ _for_programs = _without_admin_middleware()
 import_module("loresite.urls")
 
 
-async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
+async def application(scope: Any, receive: Any, send: Any) -> None:
     handler = _for_programs if _FOR_PROGRAMS.match(scope.get("path", "")) else _for_people
     await handler(scope, receive, send)

@@ -73,7 +73,7 @@ def tokens(request: AdminRequest) -> HttpResponse:
         with errors_on(form):
             made = create_token(caller, world.id, **form.cleaned_data)
             form = TokenForm(None, names)
-    live_first = sorted(list_tokens(caller, world.id)[::-1], key=lambda token: bool(token.revoked_at))
+    live_first = sorted(list_tokens(caller, world.id), key=lambda token: not token.revoked_at)[::-1]
     return render_page(
         request,
         "admin_ui/access/tokens.html",

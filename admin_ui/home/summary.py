@@ -19,7 +19,7 @@ _ENTITY_LIST = "entities_entity_changelist"
 
 class Figure(NamedTuple):
     label: str
-    count: int
+    number: int
     url: str = ""
     tone: str = ""
 

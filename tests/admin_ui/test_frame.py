@@ -23,7 +23,7 @@ def world(vault):
 
 
 def figures(reply):
-    return {figure.label: figure.count for figure in reply.context["figures"]}
+    return {figure.label: figure.number for figure in reply.context["figures"]}
 
 
 def test_a_form_posts_to_the_world_that_it_was_opened_in(world, signed_in, tmp_path):

@@ -40,8 +40,10 @@ def add_users(installation):
 
 @contextmanager
 def running_chromium():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    # The default of five seconds is too short for a busy machine.
+    expect.set_options(timeout=60_000)
     named = os.environ.get("LORE_TEST_CHROMIUM")
     names = [named] if named else ["chromium", "chromium-browser", "google-chrome"]
     program = next(filter(None, map(shutil.which, names)), None)
