@@ -52,7 +52,6 @@ def link_template(parsed: Parsed, parent: Template | None, known: Ontology) -> T
     _check_keys(template, parsed)
     _check_rules(template, parsed)
     check_queries(template, root, known)
-    check_queries(template, root, known)
     return template
 
 
@@ -101,7 +100,5 @@ def check_tool_names(template: Template, parsed: Parsed, taken: Mapping[str, str
         if not _TOOL_NAME.fullmatch(name):
             message = f"It would have the tool {name}, but a tool's name takes 64 of a to z, digits and `_`."
             raise YamlError(line, f"{message} {way_out}")
-        if "__" in name:
-            raise YamlError(line, f"It would have the tool {name}, but `__` marks a handler's. {way_out}")
         if owner := taken.get(name) or (name in names[:position] and f"another tool of {template.type}"):
             raise YamlError(line, f"The name {name} is taken by {owner}. {way_out}")

@@ -79,6 +79,16 @@ def test_one_worlds_handler_is_hidden_from_the_tokens_of_another(stand_in, demo)
         edit_handler("x", world="nowhere")
 
 
+def test_list_template_tools_has_the_handlers_of_that_world_and_audience(stand_in, demo):
+    def listed(**arguments):
+        return [found for found in demo("list_template_tools", **arguments)["tools"] if found["type"] == "x"]
+
+    attach("x", stand_in.url, world="default")
+    assert [found["name"] for found in listed(limit=1000)] == ["x__echo"]
+    assert listed(type_filter="x")[0]["arguments"] == {"type": "object"}
+    assert listed(audience="player", limit=1000) == listed(world_id="arda_greyscale", limit=1000) == []
+
+
 def test_a_token_that_only_proposes_gets_only_tools_that_read(stand_in):
     stand_in.tools = [tool("write"), tool("read", annotations={"readOnlyHint": True})]
     attach("x", stand_in.url)
@@ -214,3 +224,9 @@ def test_a_config_file_that_is_no_yaml_breaks_nothing(config, content):
     config.write_bytes(content)
     assert read_config().problems[0].startswith(str(config))
     assert names() == []
+
+
+def test_a_template_cannot_name_a_tool_as_a_handler_does(vault):
+    text = "type: Job\ntools:\n  - {name: x__echo, description: Jobs., query: {}}\n"
+    problems = vault.sync({"templates/job.yaml": text}).outcome.problems
+    assert "Two underscores" in str(problems)
