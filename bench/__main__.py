@@ -5,7 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-EMBEDDED = ["ingesting", "reading", "checking", "writing"]
+EMBEDDED = ["ingesting", "reading", "checking", "writing", "admin_pages"]
 ON_THE_STACK = ["graph_stack"]
 
 

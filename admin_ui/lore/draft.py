@@ -49,7 +49,8 @@ class Draft:
         self.templated = TemplateForm(
             canon, (data or starts).get("type") or "", profile, data, is_new=not entity
         )
-        keys = [key for key in profile.properties if not self.templated.covers(key)][:_MOST_PROPERTIES]
+        keys = [key for key in profile.properties if not self.templated.covers(key)]
+        keys, self.further_properties = keys[:_MOST_PROPERTIES], keys[_MOST_PROPERTIES:]
         self.properties = _PropertyRows(
             data, prefix="properties", initial=[PropertyRow.showing(profile, k) for k in keys]
         )

@@ -72,7 +72,11 @@ class Entry:
         fact = self.claim.fact
         doubt = "inferred from prose" if fact.inferred else "rumoured" if fact.confidence < 1 else ""
         timing = _DOUBTS.get(self.claim.extent.verdict(self.at), "") if self.at else ""
-        return [remark for remark in (*self.claim.qualifiers.values(), doubt, timing) if remark]
+        qualifiers = self.claim.qualifiers
+        # "Parent of Ada (father)" would seem to call Ada the father.
+        if "parent" in qualifiers and self.other == fact.object:
+            qualifiers["parent"] = f"as {qualifiers['parent']}"
+        return [remark for remark in (*qualifiers.values(), doubt, timing) if remark]
 
     @property
     def citations(self) -> list[Citation]:

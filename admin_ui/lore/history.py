@@ -1,11 +1,13 @@
 """The change log in words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from admin_ui.lore import words
 from entities.audience import PUBLIC
 from entities.editing.undoing import undone_revisions
+from entities.errors import Conflict
 from entities.graph.protocol import EntityRecord
 from entities.models import Attribute, LoreEvent
 from entities.queries.history import Phrasing, differences
@@ -14,6 +16,7 @@ _ACTIONS = {
     "add_entity": "added an entity",
     "add_lore_source": "added a note",
     "add_relation": "added a fact",
+    "change_templates": "changed the templates",
     "create_world": "created the world",
     "delete_entity": "deleted an entity",
     "delete_entities": "deleted entities",
@@ -23,6 +26,7 @@ _ACTIONS = {
     "retcon": "rewrote canon",
     "set_alias": "changed a name",
     "settle_clash": "settled a clash",
+    "undo_change": "undid a change",
     "update_entities": "edited several entities",
     "update_entity": "edited an entity",
     "update_relation": "changed a fact",
@@ -51,7 +55,7 @@ class Change:
         event = self.event
         if event.undoes:
             return f"undid change {event.undoes}"
-        return _ACTIONS.get(event.action) or f"made a change: {words.label(event.action).lower()}"
+        return _deed(event.action)
 
     @property
     def way(self) -> str:
@@ -85,6 +89,16 @@ def in_words(events: Sequence[LoreEvent], entity: EntityRecord | None = None) ->
         for event in events
         for told in [described[event.revision]]
     ]
+
+
+def refusal_in_words(refusal: Conflict) -> str:
+    """Why an undo is refused, in the terms of the history page."""
+    text = re.sub(r"\((\w+) by ([^()]*)\)", lambda found: f"({found[2]} {_deed(found[1])})", str(refusal))
+    return text.replace("Revision ", "Change ").replace("revision ", "change ")
+
+
+def _deed(action: str) -> str:
+    return _ACTIONS.get(action) or f"made a change: {words.label(action).lower()}"
 
 
 def _attribute_in_words(name: str, kind: str, key: str, text: str) -> str:

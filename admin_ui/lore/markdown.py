@@ -1,6 +1,7 @@
 """Stored text as safe HTML, with its `[[links]]` leading to articles."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import nh3
@@ -21,6 +22,8 @@ from entities.links import LINK, keep_links_to, link_targets
 # No `img`, so that opening a page never tells another server who is reading it.
 _TAGS = {"a", "blockquote", "br", "code", "em", "hr", "li", "ol", "p", "pre", "s", "strong", "ul"}
 _TAGS |= {"table", "tbody", "td", "th", "thead", "tr", "h1", "h2", "h3", "h4", "h5", "h6"}
+# The parser's time grows steeply with unclosed brackets, so past this many only wiki links are read.
+_MOST_BRACKETS = 200
 _ATTRIBUTES = {"a": {"href", "class", "title"}, "ol": {"start"}}
 
 
@@ -51,10 +54,10 @@ class Renderer:
         return keep_links_to(text, self._targets) if self._canon.scope.public_only else text
 
     def block(self, text: str) -> SafeString:
-        return _sanitised(_MARKDOWN.render(self.known(text), {"link": self._link}))
+        return _sanitised(_parser_for(text).render(self.known(text), {"link": self._link}))
 
     def inline(self, text: str) -> SafeString:
-        return _sanitised(_MARKDOWN.renderInline(self.known(text).strip(), {"link": self._link}))
+        return _sanitised(_parser_for(text).renderInline(self.known(text).strip(), {"link": self._link}))
 
     def _link(self, target: str, label: str) -> str:
         entity = self._targets.get(target)
@@ -79,7 +82,14 @@ def _write_wiki_link(_: Any, tokens: Sequence[Token], index: int, options: Any, 
     return str(env["link"](**tokens[index].meta))
 
 
-# Indented code is off, since a passage may start in the middle of a nested list.
-_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable(["image", "code", "reference"])
-_MARKDOWN.inline.ruler.before("link", "wiki_link", _read_wiki_link)
-_MARKDOWN.add_render_rule("wiki_link", _write_wiki_link)
+def _parser_for(text: str) -> MarkdownIt:
+    return _parser(web_links=text.count("[") <= _MOST_BRACKETS)
+
+
+@cache
+def _parser(*, web_links: bool) -> MarkdownIt:
+    # Indented code is off, since a passage may start in the middle of a nested list.
+    parser = MarkdownIt("js-default", {"breaks": True}).disable(["image", "code", "reference"])
+    parser.inline.ruler.before("link", "wiki_link", _read_wiki_link)
+    parser.add_render_rule("wiki_link", _write_wiki_link)
+    return parser if web_links else parser.disable("link")

@@ -57,7 +57,7 @@ class Picker(_Scripted):
         return format_html(
             '<span class="lore-picker" data-suggest="{}">{}<input type="hidden" name="{}" value="{}"></span>',
             reverse(self._url_name) + ("?new=1" if self._offers_new else ""),
-            super().render(f"{name}_text", pick.text, attrs, renderer),
+            super().render(f"{name}_text", " ".join(pick.text.split()), attrs, renderer),
             name,
             pick.id,
         )

@@ -24,6 +24,12 @@ class RememberingForm(forms.Form):
             except signing.BadSignature:
                 raise BadRequest("This form was made by another installation. Open it again.") from None
 
+    def full_clean(self) -> None:
+        # A note may hold more than a form accepts, and that must not stand in the way of other changes.
+        for name in self.fields.keys() - set(self.changed_data) if self.is_bound else ():
+            self.fields[name].validators = []
+        super().full_clean()
+
     @property
     def memory(self) -> SafeString:
         shown = signing.dumps(dict(self.initial), salt=_SALT, compress=True)
@@ -40,7 +46,12 @@ class TextField(forms.CharField):
         super().__init__(**{"required": False, "max_length": longest, **options}, label=label, widget=widget)
 
     def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+        text = (super().to_python(value) or "").replace("\r\n", "\n")
+        return text if isinstance(self.widget, forms.Textarea) else " ".join(text.split())
+
+    def prepare_value(self, value: Any) -> str:
+        # A box of one line drops line breaks, which would then look like the user's change.
+        return self.to_python(value)
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return self.to_python(initial) != self.to_python(data)

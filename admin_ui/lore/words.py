@@ -95,7 +95,7 @@ def understood(canon: Canon, date: Date) -> str:
             return f"{int(day)} {name}, year {year}" if day else f"{name}, year {year}"
         return f"{f'day {int(day)} of ' if day else ''}month {int(month)}, year {year}"
 
-    text = _POINT.sub(spelled, canon.calendar.format(date))
+    text = _POINT.sub(spelled, canon.calendar.format(date)).replace("c. ", "about ")
     eras = [era.name for era in canon.calendar.eras_of(date)]
     # A date that is a whole era has only that era's id for its canonical form.
     parts = (

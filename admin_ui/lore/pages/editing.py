@@ -55,7 +55,7 @@ def _edit(request: AdminRequest, entity: EntityRecord | None) -> HttpResponse:
                     raise Refused
                 saved = draft.apply(save.editor)
                 save.message = f"Saved {saved.name}."
-                if "name" in draft.main.changed_data:
+                if not entity or "name" in draft.main.changed_data:
                     alike = (other for other in likely_duplicates(now, [saved.name]) if other.pk != saved.pk)
                     save.remarks = [
                         f"It may be the same as {other.name}. If so, merge them." for other in alike

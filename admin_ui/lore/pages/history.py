@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from admin_ui.lore.history import in_words
+from admin_ui.lore.history import in_words, refusal_in_words
 from admin_ui.lore.pages.locating import ENTITIES, past_entity_at
 from admin_ui.lore.saving import render_lore, saving
 from admin_ui.paging import page_of
@@ -13,6 +13,7 @@ from admin_ui.registry import Group, Menu, page
 from admin_ui.visit import AdminRequest
 from entities.access import Role
 from entities.editing.undoing import undo
+from entities.errors import Conflict
 from entities.graph.protocol import EntityRecord
 from entities.queries.history import changes_of
 
@@ -45,9 +46,12 @@ def _history(request: AdminRequest, entity: EntityRecord | None) -> HttpResponse
 @require_POST
 def undo_change(request: AdminRequest, revision: int) -> HttpResponse:
     """Returns to the page in `next`, or else to the history."""
-    with saving(request, "undo_change") as save:
-        undo(save.editor, revision)
-        save.message = f"Change {revision} is undone."
+    try:
+        with saving(request, "undo_change") as save:
+            undo(save.editor, revision)
+            save.message = f"Change {revision} is undone."
+    except Conflict as refusal:
+        raise Conflict(refusal_in_words(refusal)) from None
     back = request.POST.get("next", "")
     return redirect(
         back

@@ -1,0 +1,83 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import add_users, screenshots
+from tests.support.pages import ENTITIES
+from tests.support.worlds import note
+
+FILES = {
+    "People/Ada.md": note(
+        "Keeps the tallies. %% She skims them. %%\n\n> [!secret]\n> She answers to [[Sarrow]].",
+        born=220,
+        faction='"[[Salt Guild]] (240-260)"',
+    ),
+    "People/Sarrow.md": note(secret="true", enemies="[[Ada]]"),
+    "Factions/Salt Guild.md": note(founded=50),
+    "Places/Weir.md": "Home of [[Ada]].",
+    "Ship.template.yaml": "type: Ship\nfields: {crew: {type: integer}}",
+}
+
+
+@pytest.fixture(scope="module")
+def fen(served):
+    folder = served.lore.folder / "fen"
+    for name, text in FILES.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    served.lore.run("ingest", folder, "--world", "fen")
+    add_users(served.lore)
+    return served
+
+
+def test_edit_a_fact_see_its_violation_and_undo(browser, fen):
+    page = browser.open(fen, "editor")
+    page.goto(f"{ENTITIES}?world=fen")
+    page.get_by_role("link", name="Ada", exact=True).click()
+    page.get_by_role("link", name="Edit", exact=True).click()
+    membership = page.locator(".is-fact", has=page.locator("[value='Salt Guild']"))
+    membership.get_by_label("From").fill("c. 100")
+    expect(membership.locator("output").first).to_have_text("About year 100")
+    membership.get_by_label("Until").fill("110")
+
+    page.get_by_role("button", name="Add a fact").click()
+    for typed, offered in (("loc", "Located in"), ("we", "Weir")):
+        page.keyboard.type(typed)
+        expect(page.get_by_role("option", selected=True, name=offered)).to_be_visible()
+        page.keyboard.press("Enter")
+        page.keyboard.press("Tab")
+    screenshots(page, "entity-form")
+    page.get_by_role("button", name="Save").click()
+
+    outcome, facts = page.locator(".lore-outcome[role=status]"), page.get_by_role("region", name="Facts")
+    expect(outcome).to_contain_text("before the birth")
+    expect(facts).to_contain_text("Weir")
+    screenshots(page, "entity-saved")
+    outcome.get_by_role("button", name="Undo").click()
+    expect(outcome).to_contain_text("is undone")
+    expect(facts).to_contain_text("240 – 260")
+    expect(facts).not_to_contain_text("Weir")
+
+
+def test_the_fields_follow_the_type(browser, fen):
+    page = browser.open(fen, "editor")
+    page.goto(f"{ENTITIES}add/?world=fen&name=Gull")
+    page.get_by_label("Type").select_option("Ship")
+    page.get_by_label("Crew").fill("12")
+    page.get_by_label("Type").select_option("Item")
+    expect(page.get_by_label("Crew")).to_have_count(0)
+    page.get_by_label("Type").select_option("Ship")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("complementary", name="At a glance")).to_contain_text("12")
+
+
+def test_a_player_sees_no_secret(browser, fen):
+    editor, player = browser.open(fen, "editor"), browser.open(fen, "player")
+    editor.goto(f"{ENTITIES}ada/read/?world=fen")
+    expect(editor.locator(".lore-hidden")).to_contain_text(["She skims them", "She answers to Sarrow"])
+    editor.get_by_role("button", name="View as player").click()
+    editor.get_by_text("Player’s view").wait_for()
+    for page in (editor, player):
+        for address in ("ada/read/", ""):
+            page.goto(f"{ENTITIES}{address}?world=fen")
+            expect(page.get_by_text("Keeps the tallies")).to_be_visible()
+            assert not any(word in page.content().lower() for word in ("sarrow", "skims", "history/"))
