@@ -1,28 +1,61 @@
-"""Runs benchmarks, and prints a Markdown table. A benchmark is a module with `run(scratch, notes)`."""
+"""Runs benchmarks, and prints Markdown tables. A benchmark is a module with `run(shop, notes)`."""
 
 import argparse
+import os
+import sys
 import tempfile
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 
-EMBEDDED = ["ingesting", "reading", "checking", "writing", "admin_pages"]
-ON_THE_STACK = ["graph_stack"]
+from bench.workshop import STACK_SETTINGS, Workshop
+
+# The size of each one's world. Those that write come after those that only read the same world.
+BENCHMARKS = {
+    "peer": 1_000,
+    "ingesting": 10_000,
+    "checking": 10_000,
+    "reading": 10_000,
+    "starting": 10_000,
+    "templating": 1_000,
+    "searching": 0,
+    "scaling": 100_000,
+    "admin_pages": 100_000,
+    "writing": 100_000,
+    "contention": 10_000,
+    "load": 10_000,
+}
+STORES = {"embedded": "The embedded store", "stack": "PostgreSQL, Neo4j and Redis"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"default: all of {' '.join(BENCHMARKS)}")
+    parser.add_argument("--notes", type=int, help="another size for the generated worlds")
     parser.add_argument(
-        "names", nargs="*", help=f"default: {' '.join(EMBEDDED)}; also: {' '.join(ON_THE_STACK)}"
+        "--store", choices=list(STORES), help="default: both, if the stack's addresses are set"
     )
-    parser.add_argument("--notes", type=int, default=10_000, help="the size of the generated world")
     options = parser.parse_args()
-    if unknown := set(options.names) - {*EMBEDDED, *ON_THE_STACK}:
+    if unknown := set(options.names) - BENCHMARKS.keys():
         parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")
-    print("| Work | Against | Times | Ratio | Target |\n|---|---|---|---|---|")
-    for name in options.names or EMBEDDED:
-        with tempfile.TemporaryDirectory(prefix="lore-bench-") as scratch:
-            for ratio in import_module(f"bench.{name}").run(Path(scratch), options.notes):
-                print(ratio, flush=True)
+    stores = [options.store] if options.store else list(STORES)
+    if "stack" in stores and not all(name in os.environ for name in STACK_SETTINGS):
+        advice = "for the stack, first run: scripts/stack up && export $(scripts/stack env)"
+        if options.store:
+            parser.error(advice)
+        print(f"Only the embedded store is measured; {advice}", file=sys.stderr)
+        stores.remove("stack")
+
+    with tempfile.TemporaryDirectory(prefix="lore-bench-") as scratch, ExitStack() as cleanups:
+        shop = Workshop(Path(scratch), cleanups)
+        for store in stores:
+            shop.on_stack = store == "stack"
+            print(
+                f"\n## {STORES[store]}\n\n| Work | Against | Measured | Ratio | Target |\n|---|---|---|---|---|"
+            )
+            for name in options.names or BENCHMARKS:
+                for ratio in import_module(f"bench.{name}").run(shop, options.notes or BENCHMARKS[name]):
+                    print(ratio, flush=True)
 
 
 main()

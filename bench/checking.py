@@ -7,26 +7,25 @@ from pathlib import Path
 from statistics import quantiles
 
 from bench.generator import generate
-from bench.harness import Ratio, Store, timed
+from bench.harness import Ratio, timed
+from bench.workshop import SMALL, Workshop
 
-_SMALL = 1000
 _WRITES = 100
 
 
-def run(scratch: Path, notes: int) -> Iterator[Ratio]:
-    small, large = (_measure(scratch / name, size) for name, size in (("small", _SMALL), ("large", notes)))
+def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
+    small, large = (_measure(shop, size) for size in (SMALL, notes))
     yield Ratio(
         f"A full check of {notes:,} notes", "Their ingest, less its check", large["full"], large["ingest"], 1
     )
     for key, name in (("p50", "median"), ("p95", "p95")):
         work = f"The check of one write that touches a hub, {name} at {notes:,} notes"
-        yield Ratio(work, f"The same at {_SMALL:,}", large[key], small[key], 2)
+        yield Ratio(work, f"The same at {SMALL:,}", large[key], small[key], 2)
 
 
-def _measure(scratch: Path, notes: int) -> dict[str, float]:
-    store = Store(scratch / "store")
-    store.lore("migrate")
-    times: dict[str, float] = json.loads(store.python("-m", "bench.checking", scratch / "vault", notes))
+def _measure(shop: Workshop, notes: int) -> dict[str, float]:
+    printed = shop.empty_store().python("-m", "bench.checking", shop.new_folder() / "vault", notes)
+    times: dict[str, float] = json.loads(printed)
     return times
 
 

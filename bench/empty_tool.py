@@ -12,8 +12,8 @@ def nothing() -> dict[str, object]:
 
 if __name__ == "__main__":
     django.setup()
-    from mcp_api.registry import all_tools, tool
+    from mcp_api.registry import tool
 
-    all_tools()
+    nothing.__module__ = "mcp_api.tools.identity"
     tool(nothing)
     main()

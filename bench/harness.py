@@ -8,14 +8,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from statistics import median
-from typing import Any
+from statistics import median, quantiles
+from typing import Any, TypeVar
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 Call = tuple[str, dict[str, Any]]
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,22 @@ class Ratio:
     baseline_seconds: float
     # The most that the ratio may be; None where it is shown for interest.
     target: float | None
+    # What the two numbers count, where it is not seconds.
+    unit: str = ""
+
+    @property
+    def value(self) -> float:
+        return self.seconds / self.baseline_seconds
 
     def __str__(self) -> str:
-        ratio = self.seconds / self.baseline_seconds
+        ratio = self.value
         verdict = (
             "" if self.target is None else f"{self.target:g}, {'met' if ratio <= self.target else 'missed'}"
         )
-        times = f"{_duration(self.seconds)} / {_duration(self.baseline_seconds)}"
+        both = (self.seconds, self.baseline_seconds)
+        times = " / ".join(
+            f"{number:,.0f} {self.unit}" if self.unit else _duration(number) for number in both
+        )
         return f"| {self.work} | {self.against} | {times} | {ratio:.3g} | {verdict} |"
 
 
@@ -46,6 +57,30 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def p95(times: Sequence[float]) -> float:
+    return quantiles(times, n=20)[18]
+
+
+def taking_turns(series: Mapping[Key, Sequence[Callable[[], object]]]) -> dict[Key, list[float]]:
+    """The times of each series. They take turns, so that noise falls on all alike."""
+    times: dict[Key, list[float]] = {name: [] for name in series}
+    for turn in zip(*series.values(), strict=True):
+        for name, work in zip(series, turn, strict=True):
+            times[name].append(timed(work))
+    return times
+
+
+@contextmanager
+def running(
+    command: Sequence[str], env: Mapping[str, str], **streams: Any
+) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(command, env=env, cwd=CHECKOUT, **streams) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
 class Store:
     """A store of its own: embedded, unless `env` names other services."""
 
@@ -53,7 +88,8 @@ class Store:
         ours = ("LORE_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
         self.home = home
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self.env |= {"LORE_HOME": str(home), "DJANGO_SETTINGS_MODULE": "loresite.settings", **env}
+        self.env |= {"LORE_HOME": str(home), "DJANGO_SETTINGS_MODULE": "loresite.settings"}
+        self.env |= {"LORE_EMBEDDING_MODEL": "off", "LORE_LOG_LEVEL": "warning", **env}
 
     def python(self, *arguments: object) -> str:
         command = [sys.executable, *map(str, arguments)]
@@ -70,36 +106,55 @@ class Store:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-        command = [sys.executable, "-m", "bench.empty_tool", "serve", "--port", str(port)]
-        with subprocess.Popen(command, env=self.env, cwd=CHECKOUT, stdout=subprocess.DEVNULL) as process:
-            try:
-                yield Client(port)
-            finally:
-                process.terminate()
+        with ExitStack() as processes:
+
+            def start(*arguments: str) -> subprocess.Popen[bytes]:
+                command = [sys.executable, "-m", "bench.empty_tool", *arguments]
+                return processes.enter_context(running(command, self.env, stdout=subprocess.DEVNULL))
+
+            if "REDIS_URL" in self.env:
+                start("worker")
+                start("beat")
+            client = Client(port, start("serve", "--port", str(port)).pid)
+            client.wait_until_idle()
+            yield client
 
 
 class Client:
-    def __init__(self, port: int) -> None:
+    """One kept-alive connection to a server."""
+
+    def __init__(self, port: int, server_pid: int) -> None:
+        self.port = port
+        self.server_pid = server_pid
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
         self._last_used = 0.0
-        for _ in range(600):
+
+    def another(self) -> "Client":
+        return Client(self.port, self.server_pid)
+
+    def wait_until_idle(self) -> None:
+        """A new server first makes up the nightly check, which would slow whatever is timed beside it."""
+        quiet_looks = 0
+        for _ in range(1200):
+            time.sleep(1)
             try:
-                self.call("nothing", {})
-                self._wait_for_jobs()
-                return
+                jobs = self.send("GET", "/healthz")["jobs"]
             except OSError:
                 self._connection.close()
-                time.sleep(0.1)
-        raise RuntimeError("the server did not start")
-
-    def _wait_for_jobs(self) -> None:
-        """A new server first makes up the nightly check, which would slow whatever is timed beside it."""
-        while True:
-            time.sleep(1.5)
-            self._connection.request("GET", "/healthz")
-            jobs = json.load(self._connection.getresponse())["jobs"]
-            if not (jobs["queued"] or jobs["running"]):
+                continue
+            quiet_looks = 0 if jobs["queued"] or jobs["running"] else quiet_looks + 1
+            if quiet_looks == 3:
                 return
+        raise RuntimeError("the server did not start, or its jobs did not end")
+
+    def send(self, method: str, path: str, body: bytes | None = None, media: str = "application/json") -> Any:
+        # The server drops a connection that has been idle for a few seconds.
+        if time.monotonic() - self._last_used > 2:
+            self._connection.close()
+        self._connection.request(method, path, body, {"Content-Type": media})
+        reply = json.load(self._connection.getresponse())
+        self._last_used = time.monotonic()
+        return reply
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         message = {
@@ -108,21 +163,12 @@ class Client:
             "method": "tools/call",
             "params": {"name": tool, "arguments": arguments},
         }
-        # The server drops a connection that has been idle for a few seconds.
-        if time.monotonic() - self._last_used > 2:
-            self._connection.close()
-        self._connection.request("POST", "/mcp", json.dumps(message), {"Content-Type": "application/json"})
-        result = json.load(self._connection.getresponse())["result"]
-        self._last_used = time.monotonic()
+        result = self.send("POST", "/mcp", json.dumps(message).encode())["result"]
         if result.get("isError"):
             raise RuntimeError(result["content"])
         content: dict[str, Any] = result["structuredContent"]
         return content
 
     def medians(self, calls: Mapping[str, Sequence[Call]]) -> dict[str, float]:
-        """The median time of each series. They take turns, so that noise falls on all alike."""
-        times: dict[str, list[float]] = {name: [] for name in calls}
-        for turn in zip(*calls.values(), strict=True):
-            for name, call in zip(calls, turn, strict=True):
-                times[name].append(timed(lambda: self.call(*call)))  # noqa: B023 - called at once
-        return {name: median(series) for name, series in times.items()}
+        series = {name: [partial(self.call, *call) for call in asked] for name, asked in calls.items()}
+        return {name: median(times) for name, times in taking_turns(series).items()}

@@ -8,7 +8,7 @@ import yaml
 
 from bench.harness import timed
 
-_TABLES = ("source", "entity", "attribute", "fact", "passage", "synced_file")
+_TABLES = ("source", "entity", "attribute", "fact", "passage", "synced_file", "search_entry", "search_term")
 
 
 def floor_seconds(vault: Path, filled_store: Path, empty_store: Path) -> float:

@@ -5,27 +5,32 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from bench.generator import generate
-from bench.harness import Ratio, Store, timed
+from bench.harness import Ratio, timed
 from bench.ingest_floor import floor_seconds
+from bench.workshop import Workshop
 
 _ROUNDS = 3
 
 
-def run(scratch: Path, notes: int) -> Iterator[Ratio]:
-    vault = generate(scratch / "vault", notes).folder
-    Store(scratch / "empty").lore("call", "list_worlds")
-    ingests, floors = [], []
-    for round_ in range(_ROUNDS):
-        store = Store(shutil.copytree(scratch / "empty", scratch / f"store{round_}"))
-        ingests.append(timed(lambda: store.lore("ingest", vault, "--json")))  # noqa: B023 - called at once
-        raw = shutil.copytree(scratch / "empty", scratch / f"raw{round_}")
-        floors.append(floor_seconds(vault, store.home / "lore.sqlite3", raw / "lore.sqlite3"))
+def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
+    # A copy, since its notes are changed below.
+    world = replace(shop.world(notes), folder=shop.new_folder() / "vault")
+    vault = shutil.copytree(shop.world(notes).folder, world.folder)
+    ingests, baselines = [], []
+    for _ in range(1 if shop.on_stack else _ROUNDS):
+        store, plain = shop.empty_store(), shop.empty_store(embedded=True)
+        ingests.append(shop.ingest(world, store).seconds)
+        if shop.on_stack:
+            baselines.append(shop.ingest(world, plain).seconds)
+        else:
+            baselines.append(floor_seconds(vault, store.home / "lore.sqlite3", plain.home / "lore.sqlite3"))
     ingest = median(ingests)
-    yield Ratio(f"`lore ingest` of {notes:,} notes", "Read, parse and insert raw", ingest, median(floors), 4)
+    against, target = ("The embedded ingest", 3) if shop.on_stack else ("Read, parse and insert raw", 4)
+    yield Ratio(f"Ingest of {notes:,} notes", against, ingest, median(baselines), target)
     one = json.loads(store.python("-m", "bench.ingesting", vault))
     yield Ratio("Sync of one changed note, in a running process", "That ingest", one, ingest, 0.02)
 

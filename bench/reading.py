@@ -2,10 +2,10 @@
 
 import random
 from collections.abc import Iterator
-from pathlib import Path
 
-from bench.generator import GeneratedWorld, generate
-from bench.harness import Call, Ratio, Store
+from bench.generator import GeneratedWorld
+from bench.harness import Call, Ratio
+from bench.workshop import Workshop
 
 _CALLS = 500
 
@@ -32,12 +32,14 @@ def questions(world: GeneratedWorld) -> dict[str, list[Call]]:
     }
 
 
-def run(scratch: Path, notes: int) -> Iterator[Ratio]:
-    world = generate(scratch / "vault", notes)
-    store = Store(scratch / "store")
-    store.lore("ingest", world.folder, "--json")
+def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
+    world, store, *_ = shop.ingested(notes)
     with store.serving() as client:
-        medians = client.medians(questions(world))
-    empty = medians.pop("nothing")
+        # A JVM is slow until it has compiled its hot paths.
+        for _round in range(2 if shop.on_stack else 1):
+            medians = client.medians(questions(world))
+    empty, target = medians.pop("nothing"), 3 if shop.on_stack else 2
     for work, seconds in medians.items():
-        yield Ratio(f"{work}, p50 on HTTP", "An empty tool", seconds, empty, None if "chain" in work else 2)
+        yield Ratio(
+            f"{work}, p50 on HTTP", "An empty tool", seconds, empty, None if "chain" in work else target
+        )

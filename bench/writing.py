@@ -1,41 +1,33 @@
 """One write over HTTP, with its checks, in a large world and in a small one."""
 
 import random
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
-from pathlib import Path
-from statistics import quantiles
 from typing import Any
 
-from bench.generator import GeneratedWorld, generate
-from bench.harness import Client, Ratio, Store, timed
+from bench.generator import GeneratedWorld
+from bench.harness import Client, Ratio, p95
+from bench.workshop import SMALL, Workshop
 
-_SMALL = 1000
-_TURNS = 150
+_TURNS = 100
 
 
-def run(scratch: Path, notes: int) -> Iterator[Ratio]:
+def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
     with ExitStack() as stack:
-        writers = []
-        for name, size in (("small", _SMALL), ("large", notes)):
-            world, store = generate(scratch / name, size), Store(scratch / f"{name}-store")
-            store.lore("ingest", world.folder, "--json")
-            writers.append(_Writer(world, stack.enter_context(store.serving())))
+        writers = [
+            _Writer(ingested.world, stack.enter_context(ingested.store.serving()))
+            for ingested in (shop.ingested(SMALL), shop.ingested(notes))
+        ]
         # They take turns, so that noise falls on both alike.
         for turn in range(_TURNS):
             for writer in writers:
                 writer.take_turn(turn)
     small, large = writers
     for tool in small.times:
-        yield Ratio(
-            f"`{tool}`, p95 at {notes:,} notes",
-            f"The same at {_SMALL:,}",
-            large.p95(tool),
-            small.p95(tool),
-            2,
-        )
+        work, against = f"`{tool}`, p95 at {notes:,} notes", f"The same at {SMALL:,}"
+        yield Ratio(work, against, p95(large.times[tool]), p95(small.times[tool]), 2)
 
 
 class _Writer:
@@ -49,17 +41,15 @@ class _Writer:
         person, faction, _ = self._members[turn]
         newcomer = f"{person} the Younger"
         self._write("add_entity", name=newcomer, type="Person", born="300")
-        self._write(
-            "add_relation", relation="MEMBER_OF", subject=newcomer, object=self._world.hub, valid_from="320"
-        )
+        tie = {"relation": "MEMBER_OF", "subject": newcomer, "object": self._world.hub}
+        self._write("add_relation", **tie, valid_from="320")
         self._write("update_entity", entity=person, properties={"occupation": f"clerk {turn}"})
-        held = self._client.call(
-            "true_during", {"relation": "MEMBER_OF", "subject": person, "object": faction}
-        )
-        self._write("retcon", fact_id=held["facts"][0]["id"], reason="Never so.")
+        held = self._client.call("true_during", {**tie, "subject": person, "object": faction})
+        retcon = self._write("retcon", fact_id=held["facts"][0]["id"], reason="Never so.")
+        self._write("undo_change", revision=retcon["revision"])
 
-    def _write(self, tool: str, /, **arguments: Any) -> None:
-        self.times[tool].append(timed(partial(self._client.call, tool, arguments)))
-
-    def p95(self, tool: str) -> float:
-        return quantiles(self.times[tool], n=20)[18]
+    def _write(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        start = time.perf_counter()
+        result = self._client.call(tool, arguments)
+        self.times[tool].append(time.perf_counter() - start)
+        return result

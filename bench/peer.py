@@ -1,0 +1,123 @@
+"""Beside Basic Memory, the nearest peer that runs with no API key: the same notes, and the same client."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from bench.harness import Ratio, Store, running, taking_turns, timed
+from bench.workshop import Workshop
+
+_PEER = "basic-memory==0.24.1"
+_CALLS = 100
+_PEER_SETTINGS = {
+    # No analytics and no self-update.
+    "BASIC_MEMORY_NO_PROMOS": "1",
+    "BASIC_MEMORY_AUTO_UPDATE": "false",
+    "BASIC_MEMORY_LOGFIRE_ENABLED": "false",
+    "BASIC_MEMORY_FORCE_LOCAL": "true",
+    "FASTMCP_CHECK_FOR_UPDATES": "off",
+    "DO_NOT_TRACK": "1",
+    # No vectors, as on our side, and no indexing in the background while calls are timed.
+    "BASIC_MEMORY_SEMANTIC_SEARCH_ENABLED": "false",
+    "BASIC_MEMORY_INDEX_CHANGES": "false",
+}
+
+
+def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
+    world = shop.world(notes)
+    peer, env, theirs = _indexed(shop, notes)
+    ours = shop.ingest(world, shop.empty_store())
+    yield Ratio(f"Ingest of {notes:,} notes", "Basic Memory", ours.seconds, theirs, 1 / 50)
+
+    people = random.Random(4).sample(world.people, min(_CALLS, len(world.people)))
+    lore = [sys.executable, "manage.py", "mcp"]
+    with _stdio(lore, ours.store.env) as own, _stdio([peer, "mcp"], env) as other:
+        calls = {
+            "entity_context": [partial(own.find, who, "entity_context", entity=who) for who in people],
+            "build_context": [
+                partial(other.find, who, "build_context", url=_permalink(who)) for who in people
+            ],
+            "search_lore": [partial(own.find, who, "search_lore", query=who) for who in people],
+            "search_notes": [
+                partial(other.find, who, "search_notes", query=who, search_type="text") for who in people
+            ],
+        }
+        p50 = {tool: median(times) for tool, times in taking_turns(calls).items()}
+    for tool, rival in (("entity_context", "build_context"), ("search_lore", "search_notes")):
+        yield Ratio(f"`{tool}`, p50 on stdio", f"Basic Memory's `{rival}`", p50[tool], p50[rival], 1 / 10)
+
+
+@cache
+def _indexed(shop: Workshop, notes: int) -> tuple[str, dict[str, str], float]:
+    """The peer's command and environment, and how long it took. Once serves for both of our stores."""
+    world, folder = shop.world(notes), shop.new_folder()
+    peer = str(_install(folder / "environment"))
+    # A copy, because it rewrites the notes that it reads.
+    vault = shutil.copytree(world.folder, folder / "vault")
+    places = {"BASIC_MEMORY_HOME": str(vault), "BASIC_MEMORY_CONFIG_DIR": str(folder / "config")}
+    env = Store(folder).env | _PEER_SETTINGS | places
+    # Neither side's time includes making an empty database.
+    subprocess.run([peer, "project", "list"], env=env, check=True, capture_output=True)
+    theirs = timed(
+        lambda: subprocess.run([peer, "reindex", "--search"], env=env, check=True, capture_output=True)
+    )
+    return peer, env, theirs
+
+
+def _permalink(person: str) -> str:
+    return f"memory://people/{person.lower().replace(' ', '-')}"
+
+
+def _install(folder: Path) -> Path:
+    """The peer's command. It needs Python 3.12, and so an environment of its own."""
+    if given := os.environ.get("BASIC_MEMORY_COMMAND"):
+        return Path(given)
+    if not shutil.which("uv"):
+        raise SystemExit(f"Install uv, or install {_PEER} yourself and name it in BASIC_MEMORY_COMMAND.")
+    subprocess.run(["uv", "venv", "--quiet", "--python", "3.12", folder], check=True)
+    install = ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--prerelease=allow"]
+    subprocess.run([*install, "--python", str(folder), _PEER], check=True)
+    return folder / "bin" / "basic-memory"
+
+
+class _StdioClient:
+    """Bare JSON-RPC, so that no client library's time is counted."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdin and process.stdout
+        self._input, self._output = process.stdin, process.stdout
+        self._ids = count()
+        hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
+        self._ask("initialize", {**hello, "clientInfo": {"name": "bench", "version": "0"}})
+        self._send({"method": "notifications/initialized"})
+
+    def find(self, expected: str, tool: str, **arguments: Any) -> None:
+        result = self._ask("tools/call", {"name": tool, "arguments": arguments})
+        if result.get("isError") or expected not in result["content"][0]["text"]:
+            raise RuntimeError(f"{tool} did not find {expected}: {result}")
+
+    def _ask(self, method: str, params: Mapping[str, Any]) -> Any:
+        request = next(self._ids)
+        self._send({"id": request, "method": method, "params": params})
+        return next(reply for reply in map(json.loads, self._output) if reply.get("id") == request)["result"]
+
+    def _send(self, message: Mapping[str, Any]) -> None:
+        self._input.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self._input.flush()
+
+
+@contextmanager
+def _stdio(command: Sequence[str], env: Mapping[str, str]) -> Iterator[_StdioClient]:
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with running(command, env, **streams) as process:
+        yield _StdioClient(process)
