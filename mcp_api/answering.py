@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import mcp_types as types
@@ -17,7 +16,7 @@ from entities.store import explain_store_error, in_store_thread, in_writer_threa
 from mcp_api.calling import call_tool
 from mcp_api.catalogue import tool_for
 from mcp_api.handlers import ExternalTool, call_external, external_tool
-from mcp_api.registry import Tool, all_tools
+from mcp_api.registry import Tool, core_tool
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +35,7 @@ def protocol_errors(data: Any = None) -> Iterator[None]:
 async def tool_result(caller: Caller, name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
     try:
         with protocol_errors():
-            tool = _core_tools().get(name) or await in_store_thread(_added_tool, caller, name, arguments)
+            tool = core_tool(name) or await in_store_thread(_added_tool, caller, name, arguments)
             if isinstance(tool, ExternalTool):
                 return await call_external(tool, arguments)
             in_thread = in_writer_thread if tool.writes else in_store_thread
@@ -48,13 +47,5 @@ async def tool_result(caller: Caller, name: str, arguments: Mapping[str, Any]) -
     return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
 
 
-@cache
-def _core_tools() -> dict[str, Tool]:
-    return {tool.name: tool for tool in all_tools()}
-
-
 def _added_tool(caller: Caller, name: str, arguments: Mapping[str, Any]) -> Tool | ExternalTool:
-    world_id = arguments.get("world_id")
-    return external_tool(caller, name) or tool_for(
-        caller, name, world_id if isinstance(world_id, str) else None
-    )
+    return external_tool(caller, name) or tool_for(caller, name, arguments.get("world_id"))

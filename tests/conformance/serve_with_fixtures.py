@@ -1,4 +1,4 @@
-"""`lore`, with the tools, resources and prompts that the conformance suite asks for by name, behind `/mcp`."""
+"""`lore`, with the tools, resources and prompts that the conformance suite asks for by name."""
 
 import base64
 import json

@@ -43,7 +43,7 @@ def test_groups_narrow_the_list(db):
 
 
 def test_an_unknown_group_is_refused_with_the_near_one():
-    with pytest.raises(Invalid, match="no group 'tme'. Did you mean time"):
+    with pytest.raises(Invalid, match=r"no group 'tme'\. Did you mean time"):
         Groups.named("identity,tme")
 
 

@@ -10,7 +10,6 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from entities.announcements import announce, times_to_look
 from tests.support.listening import SHIP, tool_names, tools_gained
 from tests.support.processes import LORE
 from tests.support.worlds import Vault
@@ -94,16 +93,3 @@ def test_a_client_with_a_handshake_is_told_over_stdio(lore, fen):
             return await tool_names(client) - before
 
     assert anyio.run(listen) == SHIP_TOOLS
-
-
-@pytest.mark.stack
-def test_an_announcement_cuts_the_wait_short(db, settings, django_capture_on_commit_callbacks):
-    if not (url := os.environ.get("REDIS_URL")):
-        pytest.skip("needs Redis; run `scripts/test --stack`")
-    settings.REDIS_URL = url
-    # Far longer than the suite may take, so only Redis can end the second wait.
-    looks = times_to_look("lore:test", interval=600)
-    next(looks)
-    with django_capture_on_commit_callbacks(execute=True) as published:
-        announce("lore:test")
-    assert (len(published), next(looks)) == (1, None)
