@@ -26,6 +26,9 @@ def view_of(proposal: ToolWrite) -> dict[str, Any]:
         "proposed_at": proposal.at.isoformat(),
         "decided_by": proposal.decided_by or None,
         "result": proposal.result,
+        # None, or for a fact found in prose: quotation, source, line, model, new_entities (each a name and
+        # a type), and is_stale, which says that the quotation has left the note.
+        "evidence": proposal.evidence,
     }
 
 

@@ -100,10 +100,17 @@ class ToolWrite(models.Model):
     result = models.JSONField(default=dict)
     at = models.DateTimeField(auto_now_add=True)
     decided_by = models.TextField(blank=True)
+    # For a fact found in prose: `quotation`, `source`, `source_key`, `line`, `model` and `new_entities`.
+    evidence = models.JSONField(null=True)
+    # The id of that fact once it is approved, by which it is cited to its note.
+    fact_key = models.CharField(max_length=32, blank=True, default="")
 
     class Meta:
         db_table = "tool_write"
-        indexes = [models.Index(fields=["world", "status"], name="tool_write_status")]
+        indexes = [
+            models.Index(fields=["world", "status"], name="tool_write_status"),
+            models.Index(fields=["world", "fact_key"], name="tool_write_fact"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["world", "caller_key", "idempotency_key"],

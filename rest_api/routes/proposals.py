@@ -16,6 +16,20 @@ from rest_api.paging import Page, Pager
 _LIST = "worlds/<world>/proposals"
 
 
+class NewEntityItem(TypedDict):
+    name: str
+    type: str
+
+
+class EvidenceItem(TypedDict):
+    quotation: str
+    source: str
+    line: int
+    model: str
+    new_entities: list[NewEntityItem]
+    is_stale: bool
+
+
 class ProposalItem(TypedDict):
     id: int
     status: str
@@ -25,6 +39,7 @@ class ProposalItem(TypedDict):
     proposed_at: str
     decided_by: str | None
     result: dict[str, Any]
+    evidence: EvidenceItem | None
 
 
 def _item(proposal: ToolWrite) -> ProposalItem:
