@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import TypeAdapter
 
-from mcp_api.registry import Tool
+from mcp_api.registry import TEMPLATES, Tool
 
 Schema = dict[str, Any]
 
@@ -50,6 +50,9 @@ def schema_of(shape: Any, *, nullable: bool = True) -> Schema:
 @_kept_with_tool
 def output_schema(tool: Tool) -> Schema:
     """The result's top level, which is what `tools/list` carries."""
+    if tool.group == TEMPLATES:
+        # There may be hundreds of these, and their results' outlines would be a third of the list.
+        return {"type": "object"}
     properties = result_schema(tool)["properties"]
     return {
         "type": "object",

@@ -1,6 +1,6 @@
 """Adds an instance of a template, with its fields and relations, as one edit."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,8 +27,6 @@ class NewInstance:
     fields: Mapping[str, Any]
     # One name or a list of them, by relation.
     related: Mapping[str, Any]
-    # Fields that are secret by their names alone, such as gm_notes.
-    secret_fields: Collection[str]
 
 
 def lifespan_arguments(template: Template) -> tuple[str, ...]:
@@ -47,9 +45,7 @@ def add_instance(editor: Editor, template: Template, new: NewInstance) -> Entity
     for name, given in new.fields.items():
         field = template.fields[name]
         texts = [_stored(editor, field, item) for item in _listed(given)]
-        (hidden if field.secret or name in new.secret_fields else shown)[name] = (
-            texts if field.items else texts[0]
-        )
+        (hidden if field.secret else shown)[name] = texts if field.items else texts[0]
     born, died = (bounds.get(name) or bounds.get("date") for name in ("start", "end"))
     entity = add_entity(
         editor,

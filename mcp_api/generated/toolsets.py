@@ -1,18 +1,28 @@
-"""The generated tools of each world, kept for just as long as some world has their template."""
+"""The generated tools of each world. A changed template's take the place of those that it had."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
+from entities.audience import GM
+from entities.naming import field_key
 from entities.worlds import World
 from mcp_api.generated.reads import declared_tool, get_tool, list_tool
 from mcp_api.generated.tool import Argument, GeneratedTool
 from mcp_api.generated.writes import add_tool, log_tool
+from mcp_api.tools.writes.entities import is_secret_key
 from templates_engine.queries.reading import query_of
 from templates_engine.schema import Origin, Template
 from templates_engine.store import templates_of
+
+
+class _Basis(NamedTuple):
+    """All that a world's tools depend on."""
+
+    templates: tuple[Template, ...]
+    secret_keys: Collection[str]
 
 
 class _TemplateTools:
@@ -23,13 +33,13 @@ class _TemplateTools:
 
 
 class _WorldTools:
-    def __init__(self, templates: tuple[Template, ...], for_players: bool) -> None:
-        self.templates = templates
+    def __init__(self, basis: _Basis, for_players: bool) -> None:
+        self.basis = basis
+        templates = (_with_secrets(template, basis.secret_keys) for template in basis.templates)
         self._parts = [_shared(template, for_players) for template in templates]
         self.by_name = {tool.name: tool for part in self._parts for tool in part.tools}
 
 
-_meanings: WeakKeyDictionary[Template, str] = WeakKeyDictionary()
 _of_templates: WeakValueDictionary[tuple[str, bool], _TemplateTools] = WeakValueDictionary()
 _of_worlds: dict[tuple[str, bool], _WorldTools] = {}
 
@@ -46,17 +56,26 @@ def tools_across(worlds: Sequence[World], *, for_players: bool) -> Sequence[Gene
 
 
 def _tools_in(world: World, for_players: bool) -> _WorldTools:
-    templates = tuple(templates_of(world).values())
+    basis = _Basis(tuple(templates_of(world).values()), world.ontology.config.get("secret_fields", ()))
     kept = _of_worlds.get((world.id, for_players))
-    if kept is None or kept.templates != templates:
-        kept = _of_worlds[world.id, for_players] = _WorldTools(templates, for_players)
+    if kept is None or kept.basis != basis:
+        kept = _of_worlds[world.id, for_players] = _WorldTools(basis, for_players)
     return kept
+
+
+def _with_secrets(template: Template, secret_keys: Collection[str]) -> Template:
+    """The world's `secret_fields` are secret too, as are keys such as gm_notes."""
+
+    def marked(parts: Mapping[str, Any]) -> dict[str, Any]:
+        secret = {name for name in parts if field_key(name) in secret_keys or is_secret_key(name)}
+        return {name: replace(one, visibility=GM) if name in secret else one for name, one in parts.items()}
+
+    return replace(template, fields=marked(template.fields), relations=marked(template.relations))
 
 
 def _shared(template: Template, for_players: bool) -> _TemplateTools:
     """Worlds whose templates say the same have the very same tools."""
-    if (meaning := _meanings.get(template)) is None:
-        meaning = _meanings[template] = replace(template, origin=Origin.ADMIN, path="", version=0).to_json()
+    meaning = replace(template, origin=Origin.ADMIN, path="", version=0).to_json()
     if (made := _of_templates.get((meaning, for_players))) is None:
         made = _of_templates[meaning, for_players] = _TemplateTools(template, for_players)
     return made

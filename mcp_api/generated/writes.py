@@ -39,7 +39,6 @@ def add_tool(template: Template) -> GeneratedTool:
             dates={name: given[name] for name in dates if given[name]},
             fields={name: value for name, value in values.items() if name in template.fields},
             related={one.name: values[name] for name, one in relations.items() if name in values},
-            secret_fields=set(filter(is_secret_key, template.fields)),
         )
         return entity_written(editor, add_instance(editor, template, new), [new.name])
 

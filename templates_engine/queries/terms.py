@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from entities.audience import GM, PUBLIC
+from entities.audience import PUBLIC
 from entities.errors import did_you_mean, quoted
 from entities.naming import field_key, relation_name
 from entities.ontology import Ontology
@@ -77,7 +77,7 @@ class Terms:
                 f"^{first.relation} if it leads to the {self._template.type}.",
             )
         declared = None if first.backward else self._template.relations.get(first.relation)
-        visibility = GM if declared and declared.visibility == GM else PUBLIC
+        visibility = declared.visibility if declared else PUBLIC
         return Term(text, Source.PATH, Field(text, FieldType.ENTITY, visibility=visibility), path)
 
     def _is_relation(self, word: str) -> bool:
@@ -87,7 +87,12 @@ class Terms:
 def own_terms(template: Template) -> tuple[Term, ...]:
     """Each of the template's fields and relations."""
     relations = (
-        Term(name, Source.PATH, Field(name, FieldType.ENTITY, visibility=one.visibility), (Hop(name),))
+        Term(
+            name,
+            Source.PATH,
+            Field(name, FieldType.ENTITY, visibility=one.visibility, of=one.to),
+            (Hop(name),),
+        )
         for name, one in template.relations.items()
     )
     return (*map(Term.of, template.fields.values()), *relations)

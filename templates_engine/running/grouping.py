@@ -29,8 +29,8 @@ def groups_of(rows: Iterable[Row], batch: Batch, aggregate: Aggregate, order: Se
         choices = [_distinct(term, batch.values(term, row)) for term in aggregate.by]
         for key in product(*choices):
             if key not in found:
-                values = (choice[part] for choice, part in zip(choices, key, strict=True))
-                found[key] = Group(dict(zip(aggregate.by, values, strict=True)))
+                named = (choice[part] for choice, part in zip(choices, key, strict=True))
+                found[key] = Group(dict(zip(aggregate.by, named, strict=True)))
             found[key].rows.append(row)
     groups = list(found.values())
     for group in groups:

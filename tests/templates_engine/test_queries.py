@@ -291,5 +291,5 @@ def test_a_mistake_is_refused_with_its_file_line_and_cause(vault):
 
 @pytest.mark.parametrize("column", ["date: text", "who: entity", "bribe: {type: number, visibility: gm}"])
 def test_a_column_that_an_entry_cannot_hold_is_refused(db, column):
-    with pytest.raises(TemplateError, match="^template:4: "):
+    with pytest.raises(TemplateError, match=r"^template:4: "):
         check_template(f"type: Route\nlogs:\n  prices:\n    {column}\n")
