@@ -67,7 +67,8 @@ def _misses(store: Store, world: str, folder: Path, questions: list[Question], l
 
 
 def _rows(file: Path) -> list[dict[str, str]]:
-    with file.open(encoding="utf-8", newline="") as stream:
+    # Line ends are translated, since some stories have bare carriage returns.
+    with file.open(encoding="utf-8") as stream:
         return list(csv.DictReader(stream))
 
 

@@ -12,14 +12,20 @@ def write_link(entity_id: str, label: str) -> str:
 
 
 def link_targets(text: str) -> list[str]:
-    return [match[1] for match in LINK.finditer(text)] if "[[" in text else []
+    return LINK.split(text)[1::3] if "[[" in text else []
 
 
 def labels_of(text: str, shown: Container[str]) -> str:
     """Each link as its label. One to any other target goes with the space before it, leaving no gap."""
     if "[[" not in text:
         return text
-    return _SPACED_LINK.sub(lambda match: match[1] + (match[3] or "") if match[2] in shown else "", text)
+    # Text, target, label, text and so on. Splitting is several times faster than a function for each match.
+    parts = LINK.split(text)
+    for at in range(1, len(parts), 3):
+        if parts[at] not in shown:
+            parts[at - 1], parts[at + 1] = parts[at - 1].removesuffix(" "), ""
+    del parts[1::3]
+    return "".join(filter(None, parts))
 
 
 def keep_links_to(text: str, shown: Container[str]) -> str:

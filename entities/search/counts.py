@@ -1,7 +1,8 @@
 """How common each term is in a world, for each audience: what BM25 needs beside the entries."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from itertools import chain
 from typing import NamedTuple
 
 from entities import sql
@@ -35,13 +36,12 @@ class Tally:
         self._gained: dict[str, Counter[str]] = {readers: Counter() for readers in ("all", "gm", "player")}
         self._lost: dict[str, Counter[str]] = {readers: Counter() for readers in self._gained}
 
-    def count(self, entries: Iterable[tuple[str, str]], *, lost: bool = False) -> None:
+    def count(self, entries: Collection[tuple[str, str]], *, lost: bool = False) -> None:
         """Each entry is its readers and its terms."""
-        counters = self._lost if lost else self._gained
-        for readers, text in entries:
-            counter, terms = counters[readers], text.split()
-            counter.update({*terms, _ENTRIES})
-            counter[_LENGTH] += len(terms)
+        for readers, counter in (self._lost if lost else self._gained).items():
+            texts = [terms for whose, terms in entries if whose == readers]
+            counter.update(chain.from_iterable(map(set, map(str.split, texts))))
+            counter.update({_ENTRIES: len(texts), _LENGTH: sum(terms.count(" ") + 1 for terms in texts)})
 
     def store(self, world_pk: int) -> None:
         for readers, counter in self._gained.items():

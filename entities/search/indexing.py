@@ -93,7 +93,7 @@ def _reindex(world_pk: int, passages: Collection[int]) -> None:
         insert = sql.insert if connection.vendor == "postgresql" else sql.insert_together
         insert("search_entry", ("world_id", *_Entry._fields), [(world_pk, *entry) for entry in new])
         tally.count(old, lost=True)
-        tally.count((entry.readers, entry.terms) for entry in new)
+        tally.count([(entry.readers, entry.terms) for entry in new])
     tally.store(world_pk)
     if len(ordered) >= _PASSAGES_AT_ONCE:
         sql.refresh_statistics("search_entry", "search_term")

@@ -39,7 +39,7 @@ def search(canon: Canon, query: str, *, type: str | None = None, at: Date | None
     meaning, notice = _meaning(canon, query)
     keywords = Keywords(canon, query)
     named = _entries_of_the_named(canon, query, type)
-    found = keywords.candidates(type) | named
+    found = keywords.candidates(type, is_name=bool(named)) | named
     nearness = meaning.nearest(type) if meaning else {}
     if nearness:
         found |= fetch_candidates(readable_entries(canon).among("x.id", nearness.keys()))

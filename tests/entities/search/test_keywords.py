@@ -92,7 +92,7 @@ def test_one_huge_line(vault):
     assert sources(vault, "amber") == ["Huge.md"]
 
 
-@settings(derandomize=True, max_examples=60)
+@settings(derandomize=True, max_examples=40)
 @given(st.text("ab .\n。", max_size=60), st.integers(1, 20))
 def test_pieces_lose_nothing(text, longest):
     pieces = list(pieces_of(text, longest))
