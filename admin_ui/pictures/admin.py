@@ -10,7 +10,7 @@ from admin_ui.pictures.family_tree import CARD_HEIGHT, CARD_WIDTH, draw_family_t
 from admin_ui.pictures.forms import MOST_GENERATIONS, FamilyTreeForm, GraphForm, PictureForm, TimelineForm
 from admin_ui.pictures.graph import draw_graph, hue_of
 from admin_ui.pictures.neighbours import best_connected, relations_at
-from admin_ui.pictures.pedigree import KIN, pedigree_of
+from admin_ui.pictures.pedigree import pedigree_of
 from admin_ui.pictures.timeline import draw_timeline
 from admin_ui.pictures.web import web_around
 from admin_ui.registry import Group, Menu, page
@@ -18,6 +18,7 @@ from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
 from entities.access import Role
 from entities.ontology import MENTIONS
+from entities.queries.family import FAMILY_RELATIONS
 from timeline import Window
 
 _USUAL_GENERATIONS = 2
@@ -87,7 +88,9 @@ def timeline(request: AdminRequest) -> HttpResponse:
 )
 def family_tree(request: AdminRequest) -> HttpResponse:
     canon, form = request.visit.canon, FamilyTreeForm(request)
-    person = None if "entity" in form.errors else form.given("entity") or best_connected(canon, KIN)
+    person = (
+        None if "entity" in form.errors else form.given("entity") or best_connected(canon, FAMILY_RELATIONS)
+    )
     if person is None:
         return _picture(request, "family_tree", "Family tree", form)
     up, down = (form.given(way, _USUAL_GENERATIONS) for way in ("up", "down"))
@@ -99,6 +102,7 @@ def family_tree(request: AdminRequest) -> HttpResponse:
         form,
         entity=person,
         pedigree=pedigree,
+        more=max(pedigree.ancestors.more, pedigree.descendants.more),
         tree=None if pedigree.is_empty else draw_family_tree(canon, pedigree),
         card={"width": CARD_WIDTH, "height": CARD_HEIGHT},
         depths=[("up", "Generations back", up), ("down", "Generations on", down)],

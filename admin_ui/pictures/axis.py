@@ -25,7 +25,7 @@ class Run(NamedTuple):
     x: int
     first: int
     last: int
-    count: Count
+    numbering: Count
 
     @property
     def years(self) -> int:
@@ -69,8 +69,8 @@ class Axis:
                 {
                     "x": run.x,
                     "years": run.years,
-                    "firstYear": run.count.year(run.first),
-                    "direction": -1 if run.count.backward else 1,
+                    "firstYear": run.numbering.year(run.first),
+                    "direction": -1 if run.numbering.backward else 1,
                     "suffix": era_suffix(self._canon, run.first),
                 }
                 for run in self.runs

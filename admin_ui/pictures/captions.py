@@ -26,7 +26,7 @@ def relation_words(relation: str) -> str:
 
 def window_words(windows: Iterable[Window]) -> str:
     """In the author's own spelling."""
-    periods = (span(w.start and w.start.text, w.end and w.end.text) for w in windows)
+    periods = (span(w.start.text if w.start else None, w.end.text if w.end else None) for w in windows)
     return ", ".join(dict.fromkeys(filter(None, periods)))
 
 

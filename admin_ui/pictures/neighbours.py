@@ -71,13 +71,14 @@ def neighbours_of_each(
     return {near: Chosen(chosen, total) for (near, total), chosen in entities.items()}
 
 
-def best_connected(canon: Canon, steps: Steps | None = None) -> EntityRecord | None:
+def best_connected(canon: Canon, relations: tuple[str, ...] = ()) -> EntityRecord | None:
     """A good place to start: the entity with the most kinds of tie, and then the most neighbours."""
-    return _best_connected(canon.world, canon.scope, steps)
+    return _best_connected(canon.world, canon.scope, relations)
 
 
 @lru_cache(maxsize=64)
-def _best_connected(world: World, scope: Scope, steps: Steps | None) -> EntityRecord | None:
+def _best_connected(world: World, scope: Scope, relations: tuple[str, ...]) -> EntityRecord | None:
+    steps = Steps(relations, relations, inferred=False) if relations else None
     links, params = _links(scope, None, steps)
     found = sql.rows(
         f"""SELECT {entity_columns("e")} FROM (

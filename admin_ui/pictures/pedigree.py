@@ -17,7 +17,6 @@ _PARENTS = Steps(backward=("PARENT_OF",), inferred=False)
 _CHILDREN = Steps(forward=("PARENT_OF",), inferred=False)
 _SPOUSES = Steps(("SPOUSE_OF",), ("SPOUSE_OF",), inferred=False)
 _SIBLINGS = Steps(("SIBLING_OF",), ("SIBLING_OF",), inferred=False)
-KIN = Steps(FAMILY_RELATIONS, FAMILY_RELATIONS, inferred=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -91,6 +90,9 @@ def _grow(canon: Canon, person: EntityRecord, steps: Steps, depth: int, seen: se
     for generation in range(depth + 1):
         share = min(MOST_OF_ONE_PERSON, MOST_IN_A_GENERATION * 3 // max(1, len(level)) + 1)
         found = neighbours_of_each(canon, [b.person.pk for b in level], steps, limit=share, skip=skip)
+        if skip and not found:
+            # The page being turned is on the tree's other side.
+            return _grow(canon, person, steps, depth, seen, 0)
         room = MOST_IN_A_GENERATION if generation < depth else 0
         for branch in level:
             relatives, total = found.get(branch.person.pk, NOBODY)
