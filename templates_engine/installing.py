@@ -21,7 +21,6 @@ from templates_engine.renaming import move_renamed_values
 from templates_engine.schema import Origin, template_from_json
 from templates_engine.shapes import as_config, may_name, retired, shape_of
 
-
 # Nobody can edit a demo's vault, so there the folder outranks it.
 _DEMO_RANKS = (Origin.VAULT, Origin.FOLDER, Origin.ADMIN)
 

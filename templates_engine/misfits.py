@@ -105,7 +105,7 @@ def count_misfit(canon: Canon, relation: TemplateRelation, links: list[Link]) ->
         return Misfit(relation.name, "is required, and leads to nothing", "missing")
     if relation.max is None or not (crowd := _first_crowd(canon, links, relation.max)):
         return None
-    names = ", ".join(link.name for link in crowd[:_MOST_NAMED])
+    names = ", ".join(sorted(link.name for link in crowd)[:_MOST_NAMED])
     cause = f"may lead to at most {relation.max} at a time, and leads to {names}"
     return Misfit(relation.name, cause, "too many", facts=tuple(link.fact for link in reversed(crowd)))
 

@@ -10,8 +10,10 @@ from django.test.utils import CaptureQueriesContext
 
 from entities.members import add_member
 from entities.tokens import create_token, revoke_token
+from entities.worlds import find_world
 from mcp_api.registry import all_tools
 from mcp_api.schemas import input_schema
+from templates_engine.store import save_template
 from tests.support.arguments import Arguments
 from tests.support.routes import Holder, rest_routes
 from tests.support.worlds import OWNER, note
@@ -91,6 +93,13 @@ ROUTES = {
     "POST worlds/<world>/tokens": (OWNERS, {"role": "owner"}),
     "GET worlds/<world>/tokens/<id>": (OWNERS, None),
     "DELETE worlds/<world>/tokens/<id>": (OWNERS, None),
+    "GET worlds/<world>/templates": (GMS, None),
+    "POST worlds/<world>/templates": (WRITERS, {"text": "type: Quest"}),
+    "GET worlds/<world>/templates/<type>": (GMS, None),
+    "PUT worlds/<world>/templates/<type>": (WRITERS, {"text": "type: Job\nextends: Event"}),
+    "DELETE worlds/<world>/templates/<type>": (WRITERS, None),
+    "GET worlds/<world>/templates/<type>/versions/<number>": (GMS, None),
+    "GET worlds/<world>/template-refusals": (GMS, None),
     "GET tools": (ALL, None),
     # Each tool is tried below.
     "POST tools/<name>": (ALL, {}),
@@ -120,12 +129,14 @@ def items(worlds, holders):
     add_member(OWNER, "fen", "bo", "reader")
     assert holders["owner"].send("POST", "/ingest/structured", _UPLOAD).status_code == 202
     found = {"worlds": "fen", "entities": "ada", "tools": "describe_world", "docs": "start.js"}
+    save_template(find_world("fen"), "type: Job", caller=OWNER)
+    found |= {"templates": "Job", "versions": 1}
     found["facts"] = fen.call("entity_context", entity="Guild")["facts"][0]["id"]
     for route in rest_routes():
         if route.method == "GET" and route.parameters == ["world"]:
             for item in holders["owner"].send("GET", route.url(world="fen")).json().get("results", ()):
                 if "Spy" not in json.dumps(item):
-                    name = item.get("id") or item.get("revision") or item["name"]
+                    name = item.get("id") or item.get("revision") or item.get("name")
                     found.setdefault(route.path.rpartition("/")[2], name)
     return found
 
