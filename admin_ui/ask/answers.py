@@ -4,9 +4,10 @@ from typing import Any
 
 from django.utils.html import format_html, format_html_join
 
-from admin_ui.lore.words import label
+from admin_ui.lore.words import label, sentence
 
 _FOR_PROGRAMS = ("id", "next_cursor", "dry_run")
+_IN_A_FACTS_SENTENCE = ("subject", "relation", "object", "valid_from", "valid_until")
 _MOST_COLUMNS = 8
 _LONGEST_CELL = 160
 
@@ -14,14 +15,32 @@ _LONGEST_CELL = 160
 def readable(value: Any) -> str:
     if not _is_nested(value):
         return format_html("{}", _in_line(value))
+    if _is_fact(value):
+        return _fact(value)
     if isinstance(value, dict):
         return format_html('<dl class="lore-answer">{}</dl>', format_html_join("", "{}", _entries(value)))
     rows = [_shown(item) for item in value if isinstance(item, dict)]
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    if len(rows) == len(value) and len(columns) <= _MOST_COLUMNS and all(map(_fits_a_row, rows)):
+    fits = len(rows) == len(value) and len(columns) <= _MOST_COLUMNS and all(map(_fits_a_row, rows))
+    if fits and not any(map(_is_fact, rows)):
         return _table(columns, rows)
     items = format_html_join("", "<li>{}</li>", ([readable(item)] for item in value))
     return format_html('<ul class="lore-list">{}</ul>', items)
+
+
+def _is_fact(value: Any) -> bool:
+    # A question or a claim has the same parts, but may be false, and so must not read as a statement.
+    if not isinstance(value, dict) or "confidence" not in value or "verdict" in value:
+        return False
+    return all(isinstance(value.get(key), str) for key in _IN_A_FACTS_SENTENCE[:3])
+
+
+def _fact(fact: dict[str, Any]) -> str:
+    said = sentence(*(fact.get(key, "") for key in _IN_A_FACTS_SENTENCE))
+    rest = {key: value for key, value in _shown(fact).items() if key not in _IN_A_FACTS_SENTENCE}
+    if not _fits_a_row(rest):
+        return format_html("<p>{}</p>{}", said, readable(rest))
+    return format_html('<p>{}</p><p class="lore-help">{}</p>', said, _in_line(rest) if rest else "")
 
 
 def _entries(record: dict[str, Any]) -> list[list[str]]:

@@ -1,5 +1,6 @@
 """A tool's form, made from its schema."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,8 @@ _RARELY_CHANGED = ("limit", "as_of")
 _LONG_TEXTS = ("text", "summary")
 _LABELS = {"at_time": "When", "as_of": "As of change", "a": "One", "b": "The other", "limit": "At most"}
 _AN_ENTITY, _A_DATE = (schema_of(kind)["description"] for kind in (Name, When))
+# How the tools of templates describe the same two.
+_AN_ENTITY_OF_A_TYPE, _A_TEMPLATES_DATE = re.compile(r"[A-Z]\w*( or \w+)* name"), "Date"
 
 
 class ToolForm(forms.Form):
@@ -67,7 +70,7 @@ def _field(name: str, shape: Schema, required: bool, canon: Canon) -> forms.Fiel
         return (RowsField if shape.get("items", {}).get("properties") else ListField)(shape, **options)
     if kind == "object":
         return MapField(shape, **options)
-    if description == _AN_ENTITY:
+    if description == _AN_ENTITY or _AN_ENTITY_OF_A_TYPE.fullmatch(description):
         return NameField(canon, **options)
     options["initial"] = shape.get("default")
     if kind == "boolean" and "default" in shape:
@@ -79,7 +82,7 @@ def _field(name: str, shape: Schema, required: bool, canon: Canon) -> forms.Fiel
     if kind in ("integer", "number"):
         number = forms.IntegerField if kind == "integer" else forms.FloatField
         return number(min_value=shape.get("minimum"), max_value=shape.get("maximum"), **options)
-    if description == _A_DATE:
+    if description in (_A_DATE, _A_TEMPLATES_DATE):
         return forms.CharField(widget=DateInput, **options)
     return forms.CharField(widget=forms.Textarea({"rows": 4}) if name in _LONG_TEXTS else None, **options)
 

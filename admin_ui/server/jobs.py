@@ -14,7 +14,8 @@ from entities.models import Job
 class JobAdmin(WorldModelAdmin):
     list_display = fields = ["work", "state", "asked_by", "when", "error"]
     list_display_links = None
-    list_filter = ["state"]
+    change_list_template = "admin_ui/server/jobs.html"
+    show_full_result_count = True
     ordering = ["-pk"]
     world_field = None
 

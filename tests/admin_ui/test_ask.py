@@ -7,6 +7,7 @@ from admin_ui.ask.tool_form import ToolForm
 from entities.canon import open_canon
 from entities.worlds import find_world
 from mcp_api.catalogue import tools_for
+from mcp_api.registry import all_tools
 from tests.support.worlds import OWNER, note
 
 
@@ -34,10 +35,21 @@ def test_every_tool_has_a_form_that_asks_for_what_it_needs(ask):
         assert {name for name, field in form.fields.items() if field.required} == needed, tool.name
 
 
+@pytest.mark.slow
+def test_every_form_of_the_demo_can_be_sent_as_it_opens_and_saves_nothing(demo, signed_in):
+    client, revision = signed_in("editor"), find_world("default").revision
+    tools = [tool for _, group in client.get("/admin/ask/").context["groups"] for _, tool in group]
+    assert len(tools) > len(all_tools()), "the templates' tools are missing"
+    for tool in tools:
+        assert client.post(f"/admin/ask/{tool.name}/").status_code == 200, tool.name
+    assert find_world("default").revision == revision
+
+
 def test_the_exact_text_is_the_tools_result(ask, vault):
     reply = ask("was_true_at", subject_text="Ann", relation="MEMBER_OF", object="guild", object_text="Guild")
     assert exact(reply) == vault.call("was_true_at", subject="Ann", relation="MEMBER_OF", object="Guild")
     assert "Verdict" in reply.context["answer"]
+    assert "member of Guild</p>" in ask("entity_context", entity_text="Ann").context["answer"]
 
 
 def test_a_write_is_a_trial_until_it_is_saved(ask):

@@ -100,7 +100,7 @@ def test_a_handler_is_added_edited_and_removed_and_its_secret_is_never_shown(sig
 
 def test_failures_are_friendly(world, signed_in, monkeypatch):
     client = signed_in("editor")
-    assert "Nothing here" in client.get("/admin/nowhere/").text
+    assert "Nothing here" in client.get("/admin/nowhere/").text.split("<h1")[1].split("</h1>")[0]
     assert client.get("/admin/ask?world=w").url == "/admin/ask/?world=w"
     assert "needs the role owner" in client.get("/admin/members/").text
     monkeypatch.setattr("admin_ui.home.admin.summary_of", lambda visit: 1 / 0)

@@ -91,6 +91,8 @@ class Browser:
 def screenshots(page, name):
     """Check that the page fits a phone. With LORE_TEST_SCREENSHOTS=FOLDER, save it four ways there."""
     folder = os.environ.get("LORE_TEST_SCREENSHOTS")
+    # The theme hides the page until its scripts have run.
+    page.wait_for_selector("html:not([x-cloak])")
     for width, size in (("phone", PHONE), ("wide", WIDE)):
         page.set_viewport_size(size)
         for scheme in ("dark", "light") if folder else ():
