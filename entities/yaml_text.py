@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -32,6 +33,15 @@ class Node:
     value: "str | list[Node] | dict[str, Node]"
     line: int = 1
     key_line: int = 0
+
+    @classmethod
+    def of(cls, value: Any) -> "Node":
+        """What the loader would make of this data, but for its lines."""
+        if isinstance(value, list):
+            return cls([cls.of(item) for item in value])
+        if isinstance(value, Mapping):
+            return cls({key: cls.of(item) for key, item in value.items()})
+        return cls(value if isinstance(value, str) else str(value).lower())
 
     def plain(self) -> Any:
         """The same data as bare strings, lists and dicts."""

@@ -53,7 +53,7 @@ def output_schema(tool: Tool) -> Schema:
     if tool.group == TEMPLATES:
         # There may be hundreds of these, and their results' outlines would be a third of the list.
         return {"type": "object"}
-    properties = result_schema(tool)["properties"]
+    properties = result_schema(tool).get("properties", {})
     return {
         "type": "object",
         "properties": {

@@ -87,7 +87,7 @@ class FrontmatterWriter:
         draft = EntityDraft("", given.name, given.type, given.id, visibility=given.visibility)
         reading = Reading([draft])
         apply_fields(
-            draft, [Field(k, _node(v)) for k, v in fields.items()], self._path, self._config, reading
+            draft, [Field(k, Node.of(v)) for k, v in fields.items()], self._path, self._config, reading
         )
         said = self.claims.of(reading)
         # Mentions depend on the prose too, so they are settled last.
@@ -175,12 +175,3 @@ class FrontmatterWriter:
 
     def _add_fact_exactly(self, fact: FactDraft) -> None:
         self._exact.setdefault("facts", []).append(spellings.exact_fact(fact, self._name, hide=self._hide))
-
-
-def _node(value: Any) -> Node:
-    """What the YAML loader will make of `value`."""
-    if isinstance(value, list):
-        return Node([_node(item) for item in value])
-    if isinstance(value, dict):
-        return Node({key: _node(item) for key, item in value.items()})
-    return Node(value if isinstance(value, str) else str(value).lower())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from entities.errors import quoted
 from entities.naming import field_key
@@ -35,7 +34,7 @@ _NO_COLUMNS = ("date", "secret", "entity")
 
 def query_of(template: Template, tool: DeclaredTool) -> Query:
     """For a template that is in force, and so has been checked."""
-    return _read(template, _node(dict(tool.params)), _node(dict(tool.query)))
+    return _read(template, Node.of(tool.params), Node.of(tool.query))
 
 
 def check_queries(template: Template, root: Node, known: Ontology) -> None:
@@ -160,9 +159,3 @@ def _words(given: dict[str, Node], key: str) -> list[tuple[str, int]]:
     if key in given and not given[key].value:
         raise YamlError(given[key].key_line, f"`{key}` names nothing. Give it a field, or remove it.")
     return [(nodes.text({key: item}, key), item.line) for item in given.get(key, NOTHING).as_list()]
-
-
-def _node(value: Any) -> Node:
-    if isinstance(value, dict):
-        return Node({key: _node(item) for key, item in value.items()})
-    return Node([_node(item) for item in value] if isinstance(value, list) else value)
