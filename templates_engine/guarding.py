@@ -6,7 +6,7 @@ from dataclasses import replace
 from entities.canon import Canon
 from entities.editing.fields import Fields, Value
 from entities.errors import Invalid, LoreError
-from entities.graph.protocol import FactRecord
+from entities.graph.protocol import EntityRecord, FactRecord
 from entities.links import LINK, write_link
 from entities.naming import field_key
 from entities.queries.resolving import resolve_entity
@@ -58,8 +58,12 @@ def _stored(canon: Canon, template: Template, field: Field, value: Value) -> Val
     written = [_written(canon, field, text) for text in texts]
     _refuse(template, field_misfit(canon, field, written))
     # A link follows its entity through a rename or a merge, and is blanked if that is secret.
-    stored = [write_link(one.entity.id, one.entity.name) if one.entity else one.text for one in written]
+    stored = [_link_to(one.entity) if one.entity else one.text for one in written]
     return stored if field.type is FieldType.LIST else next(iter(stored), None)
+
+
+def _link_to(entity: EntityRecord) -> str:
+    return write_link(entity.id, entity.name.replace("[", "(").replace("]", ")"))
 
 
 def _written(canon: Canon, field: Field, text: str) -> Written:

@@ -70,7 +70,7 @@ class Article:
         self.backlinks = next((group for group in groups if group.relation == MENTIONS), None)
         self.has_more_facts = near.is_cut
         lifespan = near.lifespans.of(entity)
-        self.life = list(self._life(entity, lifespan))
+        self.life = list(self._life(entity._replace(type=canon.ontology.base_of(entity.type)), lifespan))
         self.life_facts = lifespan.facts
         self.standing = _standing(canon, entity, lifespan, at) if at else ""
         self.violations = [] if canon.scope.public_only else _violations(entity)
@@ -95,7 +95,7 @@ def _properties(profile: Profile) -> list[tuple[str, list[str]]]:
 
 def _standing(canon: Canon, entity: EntityRecord, lifespan: Lifespan, at: Date) -> str:
     """Whether it existed at that time, in a sentence."""
-    verdict, is_being = lifespan.verdict(at), entity.type in BEING_TYPES
+    verdict, is_being = lifespan.verdict(at), canon.ontology.is_a(entity.type, *BEING_TYPES)
     if verdict is Verdict.UNKNOWN:
         return ""
     if verdict is Verdict.NO:

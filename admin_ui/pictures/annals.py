@@ -43,7 +43,7 @@ def annals_of_world(canon: Canon, span: Window) -> Annals:
     pks = [pk for pk, _ in lived]
     lifespans = fetch_lifespans(canon, {*pks, *ends_of(facts)})
     entries = [
-        *_lives(canon.graph.entities(canon.scope, pks), lifespans, None),
+        *_lives(canon, canon.graph.entities(canon.scope, pks), lifespans, None),
         *_ties(canon, facts, lifespans, None),
     ]
     return Annals(_within(entries, span), lives - len(lived) + reigns - len(ruled))
@@ -60,7 +60,7 @@ def annals_of_entity(canon: Canon, entity: EntityRecord, span: Window, page: int
     )
     lifespans = fetch_lifespans(canon, [entity.pk, *pks])
     entries = [
-        *_lives([entity, *near.entities], lifespans, entity),
+        *_lives(canon, [entity, *near.entities], lifespans, entity),
         *_ties(canon, [*outgoing, *incoming], lifespans, entity),
     ]
     return Annals(_within(entries, span), max(0, near.total - skip - MOST_ENTITIES))
@@ -85,10 +85,11 @@ def _dated(canon: Canon, relation: str, span: Window, limit: int) -> tuple[list[
 
 
 def _lives(
-    entities: Iterable[EntityRecord], lifespans: Lifespans, own: EntityRecord | None
+    canon: Canon, entities: Iterable[EntityRecord], lifespans: Lifespans, own: EntityRecord | None
 ) -> Iterator[Entry]:
     for entity in entities:
-        group = EVENTS if entity.type == "Event" else LIVES if entity.type in BEING_TYPES else OTHERS
+        base = canon.ontology.base_of(entity.type)
+        group = EVENTS if base == "Event" else LIVES if base in BEING_TYPES else OTHERS
         for life in lifespans.of(entity).lives:
             if group == EVENTS and not (life.start and life.end):
                 date = life.start or life.end

@@ -40,7 +40,9 @@ def draw_timeline(
     for entry, start, end in placed:
         known = [axis.x(tick, end=bool(side)) for side, tick in enumerate((start, end)) if tick is not None]
         # What has no end still holds. A life with no end is more likely to lack its date.
-        if end is None and not (entry.group in (OWN, LIVES) and entry.entity.type in BEING_TYPES):
+        if end is None and not (
+            entry.group in (OWN, LIVES) and canon.ontology.is_a(entry.entity.type, *BEING_TYPES)
+        ):
             known.append(ongoing)
         dates = [date for date in (entry.window.start, entry.window.end) if date]
         groups[entry.group].append(

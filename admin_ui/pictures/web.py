@@ -57,7 +57,11 @@ def _with_chains(canon: Canon, strands: list[Strand], lifespans: Lifespans) -> l
     rules = {
         index: chains
         for index, strand in enumerate(strands)
-        if (chains := Chains(canon.ontology.relation(strand.tie.fact.relation), strand.subject)).onward
+        if (
+            chains := Chains(
+                canon.ontology.relation(strand.tie.fact.relation), strand.subject, canon.ontology
+            )
+        ).onward
         and _may_gain_time(strand, lifespans)
     }
     if not rules:

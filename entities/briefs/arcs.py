@@ -80,7 +80,7 @@ def _beat(canon: Canon, moment: Moment, causes: list[Claim]) -> Line:
     elif moment.kind == "event":
         what = link or entity.name
     else:
-        verb = life_verbs(entity)[moment.kind in ("died", "ceased")]
+        verb = life_verbs(canon, entity)[moment.kind in ("died", "ceased")]
         what = f"{entity.name} {'returned' if moment.kind == 'returned' else verb}" + (
             f"; {link}" if link else ""
         )

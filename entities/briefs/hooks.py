@@ -86,7 +86,9 @@ class Hooks:
         seats: list[Line] = []
         items: list[Line] = []
         for seat, (end, claim) in sorted(lapsed.items(), key=lambda pair: (-pair[1][0].high, pair[0].id)):
-            (items if seat.type == "Item" else seats).append(self._vacancy(seat, end, claim))
+            (items if self._canon.ontology.is_a(seat.type, "Item") else seats).append(
+                self._vacancy(seat, end, claim)
+            )
         return seats, items
 
     def _vacancy(self, seat: EntityRecord, end: Date, claim: Claim) -> Line:
@@ -97,7 +99,7 @@ class Hooks:
         text = f"{seat.name} has had no recorded {role} since {since}; the last was {holder.name}"
         if end == claim.window.end or not lifespan.facts:
             return cited(text, leading_fact(claim.facts))
-        text += f", who {life_verbs(holder)[1]} then"
+        text += f", who {life_verbs(self._canon, holder)[1]} then"
         return cited(text, leading_fact(claim.facts), dating_fact(lifespan, end))
 
     def _divided(self, feuds: list[Claim]) -> Iterator[Line]:
@@ -131,16 +133,25 @@ class Hooks:
     def _losses(self) -> Iterator[Line]:
         """The kin, allies and enemies whom a living character has outlived, the latest first."""
         me, at, lifespans = self._entity, self._at, self._sample.lifespans
-        if not me or me.type not in BEING_TYPES or lifespans.of(me).verdict(at) is Verdict.NO:
+        if (
+            not me
+            or not self._canon.ontology.is_a(me.type, *BEING_TYPES)
+            or lifespans.of(me).verdict(at) is Verdict.NO
+        ):
             return
         found = []
         for tie in self._own:
             other = tie.other_end(me)
             lifespan = lifespans.of(other)
             death = lifespan.death
-            if not (other and other.type in BEING_TYPES and death and is_over(death, at)):
+            if not (
+                other and self._canon.ontology.is_a(other.type, *BEING_TYPES) and death and is_over(death, at)
+            ):
                 continue
-            if has_appeared(other, lifespans, at) and tie.extent.verdict(death) is not Verdict.NO:
+            if (
+                has_appeared(self._canon, other, lifespans, at)
+                and tie.extent.verdict(death) is not Verdict.NO
+            ):
                 claim = tie.claims[-1]
                 text = f"{other.name} died {self._canon.show(death)}: {claim_line(self._canon, claim).text}"
                 found.append(

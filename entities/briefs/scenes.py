@@ -28,7 +28,7 @@ class Scene:
     def __init__(
         self, canon: Canon, place: EntityRecord, at: Date, characters: Sequence[EntityRecord]
     ) -> None:
-        if place.type in ("Event", *BEING_TYPES) and not place.stub:
+        if canon.ontology.is_a(place.type, "Event", *BEING_TYPES) and not place.stub:
             raise Invalid(
                 f"location: {place.name} is of type {place.type}, not a place. "
                 "entity_context shows where to find it."
@@ -43,15 +43,22 @@ class Scene:
         self._cut = len(found) > _MOST_PRESENT or presence.cut
         # Those in the place itself come before those in some corner of it.
         self._inside = sorted(
-            (one for one in found[:_MOST_PRESENT] if not one.is_gone and one.entity.type != "Event"),
-            key=lambda one: (one.entity.type not in BEING_TYPES, one.claim.fact.object != place),
+            (
+                one
+                for one in found[:_MOST_PRESENT]
+                if not one.is_gone and not self._canon.ontology.is_a(one.entity.type, "Event")
+            ),
+            key=lambda one: (
+                not self._canon.ontology.is_a(one.entity.type, *BEING_TYPES),
+                one.claim.fact.object != place,
+            ),
         )
         self._rule = self._rulers()
 
     def brief(self) -> Brief:
         canon, at, cast = self._canon, self._at, self._cast
-        present = [one for one in self._inside if one.entity.type in ACTOR_TYPES]
-        things = [one for one in self._inside if one.entity.type not in ACTOR_TYPES]
+        present = [one for one in self._inside if self._canon.ontology.is_a(one.entity.type, *ACTOR_TYPES)]
+        things = [one for one in self._inside if not self._canon.ontology.is_a(one.entity.type, *ACTOR_TYPES)]
         people = list(dict.fromkeys([*cast.living, *(one.entity for one in present)]))
         actors = list(dict.fromkeys([*people, self._place, *(claim.fact.subject for claim in self._rule)]))
         memberships = self._sample.holding(at, Selection(_pks(actors), relations=["MEMBER_OF"]))
@@ -158,7 +165,10 @@ class Scene:
     def _events(self) -> tuple[list[Line], list[Line]]:
         """Here, around here, or with a named character: the latest first, and those with no date."""
         at, lifespans = self._at, self._sample.lifespans
-        places = [self._place, *(one.entity for one in self._inside if one.entity.type in PLACE_TYPES)]
+        places = [
+            self._place,
+            *(one.entity for one in self._inside if self._canon.ontology.is_a(one.entity.type, *PLACE_TYPES)),
+        ]
         ties = self._sample.ties(
             Selection(objects=_pks(places), relations=["OCCURRED_AT"]),
             Selection(_pks(self._cast.living), relations=["PARTICIPATED_IN"]),
@@ -169,7 +179,7 @@ class Scene:
         for tie in ties:
             claim, fact = tie.claims[0], tie.fact
             event = fact.subject if fact.relation == "OCCURRED_AT" else fact.object
-            if not (event and tie.extent.is_possible and has_appeared(event, lifespans, at)):
+            if not (event and tie.extent.is_possible and has_appeared(self._canon, event, lifespans, at)):
                 continue
             lifespan, link = lifespans.of(event), claim_line(self._canon, claim)
             times = [when for when in lifespan.lives or [claim.window] if has_come(when.start, at)]

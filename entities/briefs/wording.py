@@ -79,8 +79,8 @@ def dating_fact(lifespan: Lifespan, date: Date | None) -> FactRecord:
     return leading_fact(giving or lifespan.facts)
 
 
-def life_verbs(entity: EntityRecord) -> tuple[str, str]:
-    return ("born", "died") if entity.type in BEING_TYPES else ("began", "ended")
+def life_verbs(canon: Canon, entity: EntityRecord) -> tuple[str, str]:
+    return ("born", "died") if canon.ontology.is_a(entity.type, *BEING_TYPES) else ("began", "ended")
 
 
 def age_in_words(canon: Canon, lifespan: Lifespan, at: Date) -> str | None:

@@ -22,10 +22,12 @@ def is_latest(canon: Canon, at: Date) -> bool:
     return at.is_present or canon.present is None or has_come(canon.present, at)
 
 
-def has_appeared(entity: EntityRecord, lifespans: Lifespans, at: Date) -> bool:
+def has_appeared(canon: Canon, entity: EntityRecord, lifespans: Lifespans, at: Date) -> bool:
     """Whether it had been born, founded or begun, as far as its dates tell."""
     lifespan = lifespans.of(entity)
-    return has_come(lifespan.birth or (lifespan.death if entity.type == "Event" else None), at)
+    return has_come(
+        lifespan.birth or (lifespan.death if canon.ontology.is_a(entity.type, "Event") else None), at
+    )
 
 
 def begun_stretches(extent: Extent, at: Date) -> list[Stretch]:

@@ -68,7 +68,8 @@ class _Channel(NamedTuple):
 
 class Knowledge:
     def __init__(self, canon: Canon, character: EntityRecord, at: Date) -> None:
-        if character.type in ENTITY_TYPES and character.type not in (*ACTOR_TYPES, DEFAULT_TYPE, "Item"):
+        base = canon.ontology.base_of(character.type)
+        if base in ENTITY_TYPES and base not in (*ACTOR_TYPES, DEFAULT_TYPE, "Item"):
             raise Invalid(
                 f"character: {character.name} is of type {character.type}, and knows nothing. Name a person."
             )
@@ -122,9 +123,13 @@ class Knowledge:
         """The claims that had surely begun by then, between parties that had appeared."""
         for tie in ties_among(self._canon, facts, self._lifespans):
             others = [end for end in _ends(tie.fact) if end != self._character]
-            if not all(has_appeared(end, self._lifespans, at) for end in others):
+            if not all(has_appeared(self._canon, end, self._lifespans, at) for end in others):
                 continue
-            undated = {e.pk for e in others if e.type == "Event" and not self._lifespans.of(e).lives}
+            undated = {
+                e.pk
+                for e in others
+                if self._canon.ontology.is_a(e.type, "Event") and not self._lifespans.of(e).lives
+            }
             for claim in tie.claims:
                 if undated and not (claim.window.start or self._undated_are_past):
                     self._withheld |= undated
@@ -216,7 +221,7 @@ class Knowledge:
         if not (begun := [life for life in lives if has_come(life.start, at)]):
             return None
         life = begun[-1]
-        if entity.type == "Event":
+        if self._canon.ontology.is_a(entity.type, "Event"):
             return life if life.start and life.start == life.end else seen_from(life, at)
         return life if is_over(life.end, at) else None
 

@@ -110,8 +110,11 @@ class Entries:
 
     def _apply(self, entry: Entry) -> None:
         statements = Statements(entry.draft, self.config, self.reading)
-        statements.apply([one for one in entry.fields if not self._is_prose(one)], self.path)
-        for _, node, visibility in filter(self._is_prose, entry.fields):
+        shape = self.config.ontology.shapes.get(entry.draft.type or "")
+        # A template's field of that name is a field like any other.
+        prose = [] if shape and "description" in shape.fields else list(filter(self._is_prose, entry.fields))
+        statements.apply([one for one in entry.fields if not (prose and self._is_prose(one))], self.path)
+        for _, node, visibility in prose:
             lines = Scanner().scan(str(node.value), node.line)
             if visibility == GM or "description" in self.config.secret_fields:
                 lines = [line._replace(visibility=GM) for line in lines]

@@ -1,6 +1,7 @@
 """Reads one template, and checks all that can be told without knowing its world."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -40,6 +41,7 @@ RESERVED_KEYS = (
     ),
     *("private", "hidden", "gmonly", "dmonly", "spoiler", "visibility", "audience", "publish", "public"),
 )
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _RULE_ID = re.compile(r"[\w-]{1,100}")
 _LOWER_NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
 
@@ -69,7 +71,7 @@ def _parse(text: str) -> Parsed:
     if len(text) > MAX_CHARACTERS:
         raise YamlError(1, f"A template may have {MAX_CHARACTERS:,} characters. Shorten it.")
     try:
-        root, duplicates = load_yaml(text.removeprefix("\ufeff"))
+        root, duplicates = load_yaml(_as_pasted(text))
     except YamlError as error:
         raise YamlError(error.line, f"This is not valid YAML: {error.message}.") from None
     for key, line, first_line, *_ in duplicates:
@@ -89,8 +91,13 @@ def _parse(text: str) -> Parsed:
     return Parsed(template, root)
 
 
+def _as_pasted(text: str) -> str:
+    """Without what a chat or an editor leaves in: a byte order mark, a code fence and hard spaces."""
+    return _FENCE.sub("", text.removeprefix("\ufeff")).replace("\xa0", " ")
+
+
 def _type_name(top: dict[str, Node], root: Node) -> str:
-    if not (name := nodes.text(top, "type")):
+    if not (name := unicodedata.normalize("NFKC", nodes.text(top, "type"))):
         raise YamlError(root.line, "A template needs a `type`, such as `type: Mission`. Is the file empty?")
     line = top["type"].line
     if built_in := Ontology().find_type(nodes.check_name(name, line)):

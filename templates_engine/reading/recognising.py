@@ -2,8 +2,6 @@
 
 import re
 
-from entities.yaml_text import YamlError, load_yaml
-
 SUFFIXES = (".yaml", ".yml")
 MAX_CHARACTERS = 200_000
 KEYS = ("kind", "type", "extends", "description", "fields", "relations", "logs", "rules", "tools")
@@ -29,6 +27,9 @@ def _top_level(text: str) -> dict[str, str]:
     found = dict(_TOP_KEY.findall(text[:MAX_CHARACTERS]))
     if found or len(text) > MAX_CHARACTERS or "type" not in text:
         return found
+    # Imported late, since every command looks at the templates folder.
+    from entities.yaml_text import YamlError, load_yaml
+
     try:
         root = load_yaml(text).root.value
     except YamlError:

@@ -114,7 +114,7 @@ def test_what_a_file_says_is_kept_and_each_misfit_is_a_violation_at_its_line(tow
         ): "HIRED_BY may lead to at most 1 at a time, and leads to Guild, Watch.",
         ("done_jobs_pay", "C.md", 1): "status != 'done' or payout is not None",
     }
-    assert town.call("entity_context", entity="A")["entity"]["properties"]["payout"] == "plenty"
+    assert town.call("entity_context", entity="A")["properties"]["payout"] == "plenty"
     town.sync({"templates/job.yaml": None})
     assert violations(town) == {}
 
@@ -201,9 +201,7 @@ def test_renaming_a_field_moves_what_files_and_edits_say(town):
     renamed = JOB.replace("payout", "fee").replace("true_client", "patron")
     save(renamed.replace("min: 0", "renamed_from: payout").replace("gm}", "gm, renamed_from: true_client}"))
     for _ in range(2):
-        shown = [
-            town.call("entity_context", entity=name)["entity"]["properties"] for name in ("Heist", "B", "C")
-        ]
+        shown = [town.call("entity_context", entity=name)["properties"] for name in ("Heist", "B", "C")]
         assert [(one["fee"], "payout" in one) for one in shown] == [("30", False), ("2", False), ("3", False)]
         assert (values("Heist")["patron"], violations(town)) == ("The miller", {})
         assert "miller" not in seen_by_players(town, "Heist")
@@ -235,3 +233,10 @@ def test_an_export_gives_back_templates_and_instances(town, tmp_path, removed):
         assert lore_of(audience)["entities"].keys() == lore_of("w", audience)["entities"].keys()
     assert [lore_of("gm", one) for one in ("gm", "player")] == [lore_of("w", one) for one in ("gm", "player")]
     assert (in_force("gm"), in_force("player")) == (in_force("w"), {})
+
+
+def test_a_gm_field_called_description_is_no_public_prose(vault):
+    listed = "kind: entities\nentities: [{name: Errand, type: Job, description: For the Duchess.}]"
+    vault.sync({"job.yaml": JOB.replace("true_client", "description"), "jobs.yaml": listed})
+    assert values("Errand") == {"description": "For the Duchess."}
+    assert "Duchess" not in seen_by_players(vault, "Errand")

@@ -30,6 +30,7 @@ HALF_SAVED = [
 @pytest.fixture
 def folder(db, tmp_path, settings):
     settings.LORE_TEMPLATES_DIR = str(tmp_path / "templates")
+    settings.LORE_ANONYMOUS_ROLE = "owner"
     return Vault(tmp_path / "templates")
 
 

@@ -113,3 +113,9 @@ def test_no_damage_gives_any_other_error(start, length, filling):
     except TemplateError as error:
         line = error.line
         assert 1 <= line <= text.count("\n") + 1
+
+
+def test_a_template_pasted_from_a_chat_is_read():
+    pasted = "\ufeff```yaml\n" + JOB.replace("extends: ", "extends:\xa0") + "```\n"
+    assert is_template(pasted)
+    assert parse_template(pasted, "job.yaml").template.to_json() == parse_template(JOB, "").template.to_json()

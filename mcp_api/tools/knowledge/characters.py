@@ -68,8 +68,8 @@ def _known_out(canon: Canon, known: Known) -> KnownOut:
     if known.lives:
         out["dates"] = {
             entity.name: period(canon, life)
-            if entity.type == "Event"
-            else f"{life_verbs(entity)[1]} {canon.show(life.end)}"
+            if canon.ontology.is_a(entity.type, "Event")
+            else f"{life_verbs(canon, entity)[1]} {canon.show(life.end)}"
             for entity, life in known.lives.items()
         }
     if known.is_secret:
