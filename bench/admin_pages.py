@@ -21,7 +21,7 @@ def pages(world: GeneratedWorld) -> dict[str, list[str]]:
     return {
         "The list": [f"{_LIST}?"] * _TURNS,
         "The list by type and date": [f"{_LIST}?type=Person&at=250"] * _TURNS,
-        "A search of the list": [f"{_LIST}?q={person}" for person in people],
+        "A search for a name": [f"{_LIST}?q={person}" for person in people],
         "An article": [f"{_LIST}{slugify(person)}/read/?" for person in people],
         "The largest faction's article": [f"{_LIST}{slugify(world.hub)}/read/?"] * _TURNS,
         "An edit form": [f"{_LIST}{slugify(person)}/change/?" for person in people],
@@ -36,8 +36,8 @@ def run(scratch: Path, notes: int) -> Iterator[Ratio]:
         asked[name] = pages(world)
     plan = scratch / "pages.json"
     plan.write_text(json.dumps(asked), encoding="utf-8")
-    for work, seconds in json.loads(store.python("-m", __name__, plan)).items():
-        yield Ratio(f"{work}, {notes:,} entities", f"{_SMALL:,} entities", *seconds, target=2)
+    for work, (large, small) in json.loads(store.python("-m", __name__, plan)).items():
+        yield Ratio(f"{work}, {notes:,} entities", f"{_SMALL:,} entities", large, small, 2)
 
 
 def _medians(asked: dict[str, dict[str, list[str]]]) -> dict[str, list[float]]:

@@ -1,6 +1,7 @@
 """All the forms of one entity's edit page, and the one revision that saving them makes."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -95,8 +96,13 @@ class Draft:
         properties = [row for row in self.properties if row.has_changed()]
         for row in properties:
             row.withdraw(editor, entity)
-        for part in (*properties, self.templated, *(row for row in self.facts if row.has_changed())):
-            part.apply(editor, entity)
+        for row in properties:
+            row.apply(editor, entity)
+        if self.entity:
+            self.templated.apply(editor, entity)
+        for fact in self.facts:
+            if fact.has_changed():
+                fact.apply(editor, entity)
         if self.has_errors:
             raise Refused
         return entity
@@ -104,7 +110,9 @@ class Draft:
     def _create(self, editor: Editor) -> EntityRecord:
         given = self.main.cleaned_data
         with errors_beside(self.main, "name"):
-            return add_entity(editor, Fields(given["name"], given["type"], secret=given["secret"]))
+            # A template's required fields must come with the entity.
+            fields = Fields(given["name"], given["type"], properties=self.templated.changes)
+            return add_entity(editor, replace(fields, secret=given["secret"]))
         raise Refused
 
     @property

@@ -79,14 +79,18 @@ class EntityForm(RememberingForm):
         self._apply_aliases(editor, entity)
         if "tags" in changes:
             changes["tags"] = self._tags(editor, entity)
-        dates = {name: changes[name] or "open" for name in ("born", "died") if name in changes}
+        dates: dict[str, Any] = {
+            name: changes[name] or "open" for name in ("born", "died") if name in changes
+        }
         for name, text in dates.items():
             with errors_beside(self, name):
                 editor.bound(text, name, end=name == "died")
-        parts = [
+        parts: list[dict[str, Any]] = [
             {name: changes[name]} for name in ("name", "type", "secret", "summary", "tags") if name in changes
         ]
-        for part in [*parts, dates] if dates and not self.errors else parts:
+        if dates and not self.errors:
+            parts.append(dates)
+        for part in parts:
             with errors_beside(self, next(iter(part))):
                 FieldSetter(editor, editor.settled(entity.pk)).set(Fields(**part))
 

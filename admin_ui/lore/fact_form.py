@@ -131,7 +131,10 @@ class FactRow(RememberingForm):
         """The parts that differ from `old`. None if the write path refuses one of them."""
         row = self.cleaned_data
         given = {name: row[name] for name in (self.changed_data if old else self.fields)}
-        dates = {name: given[name] or "open" for name in ("valid_from", "valid_until") if name in given}
+        bounds = [name for name in ("valid_from", "valid_until") if name in given]
+        dates: dict[str, Any] = {name: given[name] or "open" for name in bounds}
+            name: given[name] or "open" for name in ("valid_from", "valid_until") if name in given
+        }
         for name, text in dates.items():
             with errors_beside(self, name):
                 editor.bound(text, name, end=name == "valid_until")

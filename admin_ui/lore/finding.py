@@ -1,6 +1,7 @@
 """What the list and the autocomplete offer. Each reads an index only as far as it shows."""
 
 from itertools import islice, takewhile
+from typing import Any
 
 from entities import sql
 from entities.canon import Canon
@@ -13,18 +14,34 @@ from entities.queries.resolving import entities_called
 from entities.sql import Where
 
 _MOST_CHOICES = 300
+# Looking inside names reads them all. Past this many entities it waits until it is needed or asked for.
+_LARGE_WORLD = 5000
 
 
 def suggested_entities(canon: Canon, text: str, most: int) -> list[EntityRecord]:
     """Those called `text`, those whose name starts so, and those that hold it; failing all, near names."""
-    start = fold(text)
-    following = (entity for entity, _ in list_entities(canon, expected=most, after=(start, "")))
-    starting = takewhile(lambda entity: fold(entity.name).startswith(start), islice(following, most))
-    found = dict.fromkeys((*entities_called(canon, text), *starting))
-    if len(found) < most and start:
-        holding = list_entities(canon, expected=most, name_part=text)
-        found |= dict.fromkeys(entity for entity, _ in islice(holding, most))
+    found = dict.fromkeys((*entities_called(canon, text), *starting_with(canon, text, most)))
+    if text and len(found) < most and not (found and is_large(canon)):
+        found |= dict.fromkeys(first_entities(canon, most, name_part=text))
     return list(found)[:most] or near_names(canon, text, most)
+
+
+def first_entities(canon: Canon, most: int, **filters: Any) -> list[EntityRecord]:
+    """`filters` are those of `list_entities`."""
+    return [entity for entity, _ in islice(list_entities(canon, expected=most, **filters), most)]
+
+
+def starting_with(
+    canon: Canon, text: str, most: int, after: tuple[str, str] | None = None, **filters: Any
+) -> list[EntityRecord]:
+    start = fold(text)
+    following = first_entities(canon, most, after=after or (start, ""), **filters)
+    return list(takewhile(lambda entity: fold(entity.name).startswith(start), following))
+
+
+def is_large(canon: Canon) -> bool:
+    where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
+    return bool(sql.select("SELECT 1 FROM entity e", where, f"LIMIT 1 OFFSET {_LARGE_WORLD}"))
 
 
 def near_names(canon: Canon, text: str, most: int) -> list[EntityRecord]:

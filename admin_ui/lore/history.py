@@ -11,17 +11,22 @@ from entities.errors import Conflict
 from entities.graph.protocol import EntityRecord
 from entities.models import Attribute, LoreEvent
 from entities.queries.history import Phrasing, differences
+from templates_engine.store import ACTION as TEMPLATES_ACTION
 
 _ACTIONS = {
     "add_entity": "added an entity",
     "add_lore_source": "added a note",
     "add_relation": "added a fact",
-    "change_templates": "changed the templates",
+    "change_calendar": "changed the calendar",
+    "change_rules": "changed the rules",
+    TEMPLATES_ACTION: "changed the templates",
+    "confirm_inferred": "confirmed inferred facts",
     "create_world": "created the world",
     "delete_entity": "deleted an entity",
     "delete_entities": "deleted entities",
     "ingest": "imported notes",
     "merge_entities": "merged two entities",
+    "reject_inferred": "rejected inferred facts",
     "remove_root": "removed a folder of notes",
     "retcon": "rewrote canon",
     "set_alias": "changed a name",
@@ -60,6 +65,10 @@ class Change:
     @property
     def way(self) -> str:
         return _WAYS.get(self.event.via, "")
+
+    @property
+    def may_be_undone(self) -> bool:
+        return not self.undone_by and self.event.action != TEMPLATES_ACTION
 
     @property
     def warning(self) -> str:

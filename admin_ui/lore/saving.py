@@ -49,13 +49,18 @@ def saving(request: AdminRequest, action: str) -> Iterator[Save]:
 
 def render_lore(request: AdminRequest, template: str, title: str, /, **context: Any) -> HttpResponse:
     """A page of this part, with the outcome of the save that led to it."""
+    return render_with_outcome(request, f"lore/{template}", title, **context)
+
+
+def render_with_outcome(request: AdminRequest, template: str, title: str, /, **context: Any) -> HttpResponse:
+    """For any part's page that extends `lore/base.html`."""
     visit = request.visit
     outcome = request.session.pop(_OUTCOME, None)
     edits = visit.may(Role.EDITOR)
     context |= {"may_edit": edits, "is_gm": visit.may(Role.READER)}
     if edits and outcome and outcome["world"] == visit.world.id:
         context["outcome"] = outcome
-    return render_page(request, f"admin_ui/lore/{template}.html", title, **context)
+    return render_page(request, f"admin_ui/{template}.html", title, **context)
 
 
 def changes_since_opened(request: AdminRequest, canon: Canon, entity: EntityRecord) -> list[Change]:

@@ -13,7 +13,7 @@ from admin_ui.lore.remembering import RememberingForm, TextField, lines_of
 from entities.canon import Canon
 from entities.editing.editor import Editor
 from entities.graph.protocol import EntityRecord
-from entities.links import LINK, write_link
+from entities.links import LINK
 from entities.queries.profiles import Profile
 from templates_engine.schema import Field, FieldType, Template
 from templates_engine.store import templates_of
@@ -36,11 +36,11 @@ class TemplateForm(RememberingForm):
         }
         super().__init__(data, prefix="template", initial=shown)
         for name, declared in self.template.fields.items():
-            field = self.fields[name] = _form_field(declared, self.initial.get(name))
+            box = self.fields[name] = _form_field(declared, self.initial.get(name))
             hints = (declared.description, "One a line." if declared.type is FieldType.LIST else "")
-            field.help_text = " ".join(filter(None, hints))
+            box.help_text = " ".join(filter(None, hints))
             marks = [word for word in ("required", "secret") if getattr(declared, word)]
-            field.label = words.label(name) + (f" ({', '.join(marks)})" if marks else "")
+            box.label = words.label(name) + (f" ({', '.join(marks)})" if marks else "")
 
     def covers(self, key: str) -> bool:
         return self.template.find_field(key) is not None
@@ -75,13 +75,16 @@ class TemplateForm(RememberingForm):
             given = Pick(link[1]) if link and link[2] else Pick(text=link[1] if link else given)
         entity = picked_entity(self._canon, given)
         value_of(self._canon, field, Written(entity.name, entity=entity))
-        return write_link(entity.id, entity.name)
+        return entity.id
+
+    @property
+    def changes(self) -> dict[str, str | list[str] | None]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
     def apply(self, editor: Editor, entity: EntityRecord) -> None:
-        for name in self.changed_data:
+        for name, value in self.changes.items():
             with errors_beside(self, name):
-                secret = self.template.fields[name].secret
-                set_property(editor, entity, name, self.cleaned_data[name], secret=secret)
+                set_property(editor, entity, name, value)
 
 
 def _shown(field: Field, value: str | list[str]) -> Pick | str:

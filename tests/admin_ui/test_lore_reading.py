@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from admin_ui.lore import words
+from admin_ui.lore import finding, words
 from entities.canon import open_canon
 from entities.worlds import find_world
 from tests.support.pages import ENTITIES, open_page
@@ -76,6 +76,13 @@ def test_the_list_searches_and_filters(editor):
     assert listed(editor, secret="yes") == ["sarrow"]
     assert listed(editor, stub="yes") == ["nobody-yet"]
     assert "Near names: Sarrow" in open_page(editor, "", q="Sarow").text
+
+
+def test_a_large_world_looks_inside_names_only_when_it_must(editor, monkeypatch):
+    monkeypatch.setattr(finding, "_LARGE_WORLD", 3)
+    assert listed(editor, q="a") == ["ada"]
+    assert listed(editor, q="a", inside="yes") == ["ada", "bram", "sarrow"]
+    assert listed(editor, q="heron") == ["ada"]
 
 
 def test_suggestions_put_the_likeliest_first(vault, editor):

@@ -1,6 +1,5 @@
 """The list of a world's entities, and what can be done to several at once."""
 
-from itertools import islice
 from typing import Any
 
 from django import forms
@@ -11,7 +10,14 @@ from django.utils.text import Truncator
 from admin_ui.lore import words
 from admin_ui.lore.bulk import BulkForm
 from admin_ui.lore.entity_form import errors_beside
-from admin_ui.lore.finding import near_names, tags_in_use, types_in_use
+from admin_ui.lore.finding import (
+    first_entities,
+    is_large,
+    near_names,
+    starting_with,
+    tags_in_use,
+    types_in_use,
+)
 from admin_ui.lore.markdown import entity_link
 from admin_ui.lore.pages.locating import ENTITIES, date_asked, parameter
 from admin_ui.lore.pickers import date_field
@@ -25,7 +31,6 @@ from entities.errors import Forbidden
 from entities.graph.protocol import EntityRecord
 from entities.naming import fold
 from entities.queries.lifespans import fetch_lifespans
-from entities.queries.listing import list_entities
 from entities.queries.profiles import profiles_of
 
 _PAGE_SIZE = 50
@@ -76,18 +81,18 @@ def entity_list(request: AdminRequest) -> HttpResponse:
     asked["tag"] = fold(asked["tag"])
     at, date_error = date_asked(request)
     after = parameter(request, "after"), parameter(request, "after_id")
-    fitting = list_entities(
-        canon,
-        expected=_PAGE_SIZE,
-        type=asked["type"],
-        tag=asked["tag"],
-        at=at,
-        name_part=asked["q"],
-        secret=_ANSWERS.get(asked["secret"]),
-        stub=_ANSWERS.get(asked["stub"]),
-        after=after if any(after) else None,
-    )
-    found = [entity for entity, _ in islice(fitting, _PAGE_SIZE + 1)]
+    filters: dict[str, Any] = {
+        "type": asked["type"],
+        "tag": asked["tag"],
+        "at": at,
+        "secret": _ANSWERS.get(asked["secret"]),
+        "stub": _ANSWERS.get(asked["stub"]),
+        "after": after if any(after) else None,
+    }
+    starting = []
+    if asked["q"] and "inside" not in request.GET and is_large(canon):
+        starting = starting_with(canon, asked["q"], _PAGE_SIZE + 1, **filters)
+    found = starting or first_entities(canon, _PAGE_SIZE + 1, name_part=asked["q"], **filters)
     last = found[_PAGE_SIZE - 1] if len(found) > _PAGE_SIZE else None
     return render_lore(
         request,
@@ -99,6 +104,8 @@ def entity_list(request: AdminRequest) -> HttpResponse:
         rows=_rows(canon, found[:_PAGE_SIZE], at.text if at else ""),
         near=[] if found else [entity_link(canon, entity) for entity in near_names(canon, asked["q"], 5)],
         following=last and {"after": fold(last.name), "after_id": last.id},
+        starts_only=bool(starting),
+        inside=None if starting or not asked["q"] else "yes",
         is_first_page=not any(after),
         bulk=bulk,
         chosen=request.POST.getlist("chosen"),

@@ -81,6 +81,8 @@ def merge(request: AdminRequest, entity_id: str) -> HttpResponse:
                     save.message = f"Merged {entity.name} into {into.name}."
                 return redirect(visit.url("entity", into.id))
             preview = _merge_preview(request, entity, into)
+            # A link names it by its id alone.
+            form = MergeForm(canon, entity, {"into": into.id, "into_text": into.name})
     alike = [other for other in likely_duplicates(canon, [entity.name]) if other.pk != entity.pk]
     return render_lore(
         request, "merge", f"Merge {entity.name}", entity=entity, form=form, preview=preview, alike=alike
