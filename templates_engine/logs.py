@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from entities import sql
 from entities.audience import GM, PUBLIC
 from entities.canon import Canon
 from entities.editing.editor import Editor
 from entities.errors import Invalid, quoted
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.graph.sql_backend import SqlGraph
+from entities.graph.visible import visible
 from entities.links import replace_links
 from entities.log_entries import LOG_ENTRY, numberings
 from entities.naming import field_key
@@ -38,12 +40,15 @@ class LogEntry(NamedTuple):
 
 
 def read_entries(
-    canon: Canon, entities: Sequence[EntityRecord], log: Log, until: Date | None = None
+    canon: Canon, entities: Sequence[EntityRecord], log: Log, until: Date | None, since: int | None = None
 ) -> list[LogEntry]:
-    """By entity as given, and then as written. Sources that give the same entry agree, and it counts once."""
+    """By entity as given, and then as written. Sources that give the same entry agree, and it counts once.
+
+    `since` is a tick, before which entries are not needed.
+    """
     place = {entity.pk: at for at, entity in enumerate(entities)}
     facts = sorted(
-        _facts(canon, list(place), log),
+        _facts(canon, list(place), log, (since, None)),
         key=lambda fact: (place[fact.subject.pk], fact.visibility != PUBLIC, fact.source, fact.line, fact.id),
     )
     alike: dict[tuple[object, ...], list[FactRecord]] = {}
@@ -53,9 +58,25 @@ def read_entries(
     return [one for one in entries if not (until and one.date and certainly_before(until, one.date))]
 
 
-def newest_first(entries: Sequence[LogEntry]) -> list[LogEntry]:
-    dated = sorted(((one.date.low, at) for at, one in enumerate(entries) if one.date), reverse=True)
-    return [*(entries[at] for _, at in dated), *(one for one in entries if not one.date)]
+def latest_entries(
+    canon: Canon, entity: EntityRecord, log: Log, until: Date | None, most: int
+) -> tuple[int, list[LogEntry]]:
+    """How many entries there are, and the latest of them, newest first. The others are only counted."""
+    where = visible(canon.scope, "f").add("f.subject_id = %s AND f.relation = %s", entity.pk, LOG_ENTRY)
+    if until and until.latest is not None:
+        where.add("(f.earliest IS NULL OR f.earliest <= %s)", until.latest)
+    query = "SELECT f.value, f.earliest, COUNT(DISTINCT f.qualifiers) FROM fact f"
+    found = sql.select(query, where, "GROUP BY f.value, f.earliest, f.latest")
+    if not (dates := [(tick, count) for name, tick, count in found if _is_of(log, name)]):
+        return 0, []
+    since, wanted = None, most
+    for tick, count in sorted((date for date in dates if date[0] is not None), reverse=True):
+        if (wanted := wanted - count) <= 0:
+            since = tick
+            break
+    entries = read_entries(canon, [entity], log, until, since)
+    entries.sort(key=lambda entry: (entry.date is not None, entry.date.low if entry.date else 0))
+    return sum(count for _, count in dates), entries[::-1][:most]
 
 
 def add_entry(
@@ -69,7 +90,7 @@ def add_entry(
     hidden_keys = canon.ontology.config.get("secret_fields", ())
     secret = secret or log.secret or any(field_key(key) in hidden_keys for key in (log.name, *columns))
     visibility = GM if secret else PUBLIC
-    earlier = _facts(canon, [entity.pk], log)
+    earlier = _facts_on(canon, entity, log, date)
     taken = {_gist(canon, fact.valid_from, fact.qualifiers) for fact in earlier}
     qualifiers = next(one for one in numberings(columns, visibility) if _gist(canon, date, one) not in taken)
     # Lines keep the entries of one date in the order in which they were added.
@@ -79,7 +100,7 @@ def add_entry(
     )
     [row] = editor.say(facts=[said])
     canon = editor.canon
-    return _entry(canon, log, [fact for fact in _facts(canon, [entity.pk], log) if fact.id == row.key])
+    return _entry(canon, log, [fact for fact in _facts_on(canon, entity, log, date) if fact.id == row.key])
 
 
 def _stored(editor: Editor, log: Log, name: str, given: Any) -> str:
@@ -90,10 +111,19 @@ def _stored(editor: Editor, log: Log, name: str, given: Any) -> str:
     return replace_links(text, lambda target, label: label or target)
 
 
-def _facts(canon: Canon, pks: list[int], log: Log) -> list[FactRecord]:
+def _facts(canon: Canon, pks: list[int], log: Log, during: tuple[int | None, int | None]) -> list[FactRecord]:
     # From SQL whichever backend serves the graph: these are rows in bulk, and lead nowhere.
-    [facts] = SqlGraph().facts(canon.scope, Selection(subjects=pks, relations=[LOG_ENTRY]))
-    return [fact for fact in facts if field_key(fact.value) == field_key(log.name)]
+    [facts] = SqlGraph().facts(canon.scope, Selection(pks, relations=[LOG_ENTRY], during=during))
+    return [fact for fact in facts if _is_of(log, fact.value)]
+
+
+def _facts_on(canon: Canon, entity: EntityRecord, log: Log, date: str) -> list[FactRecord]:
+    window = canon.calendar.window(date, date)
+    return _facts(canon, [entity.pk], log, (window.earliest, window.latest))
+
+
+def _is_of(log: Log, name: str) -> bool:
+    return field_key(name) == field_key(log.name)
 
 
 def _gist(canon: Canon, date: str | None, qualifiers: Mapping[str, str]) -> tuple[object, ...]:

@@ -19,7 +19,7 @@ from mcp_api.generated.tool import Argument, GeneratedTool, argument_for, option
 from mcp_api.paging import Page
 from mcp_api.tools.identity import ContextResult, context_of_entity
 from templates_engine.given import given_entity
-from templates_engine.logs import newest_first, read_entries
+from templates_engine.logs import latest_entries
 from templates_engine.queries.arguments import AT_TIME
 from templates_engine.queries.model import Query
 from templates_engine.queries.standard import listing_query, orders_of
@@ -97,9 +97,9 @@ def get_tool(template: Template, *, for_players: bool) -> GeneratedTool:
         found, page = given_entity(canon, entity, [template.type], "entity"), Page.of(limit, cursor)
         at = canon.date(at_time) if at_time else None
         logs = {
-            name: newest_first(read_entries(canon, [found], one, at))
+            name: latest_entries(canon, found, one, at, page.stop + 1 if log else _LATEST_ENTRIES)
             for name, one in template.logs.items()
-            if not (canon.scope.public_only and one.secret)
+            if log in (None, name) and not (canon.scope.public_only and one.secret)
         }
         if log and log not in logs:
             raise Forbidden(f"log: {log} is not open to the audience player.")
@@ -114,12 +114,12 @@ def get_tool(template: Template, *, for_players: bool) -> GeneratedTool:
         typed = set(map(field_key, result["fields"]))
         result["properties"] = {k: v for k, v in result["properties"].items() if field_key(k) not in typed}
         if log:
-            entries, result["next_cursor"] = page.take(logs[log])
+            entries, result["next_cursor"] = page.take(logs[log][1])
             result["entries"] = [entry_out(canon, entry) for entry in entries]
         elif logs:
             result["logs"] = {
-                name: {"count": len(all_), "latest": [entry_out(canon, e) for e in all_[:_LATEST_ENTRIES]]}
-                for name, all_ in logs.items()
+                name: {"count": count, "latest": [entry_out(canon, entry) for entry in latest]}
+                for name, (count, latest) in logs.items()
             }
         return result
 

@@ -59,6 +59,19 @@ def test_get_gives_typed_fields_facts_and_logs(guild):
         guild.call("get_mission", entity="Ada")
 
 
+def test_a_long_log_is_counted_and_paged(guild):
+    entries = ", ".join(f"{{date: {200 + number // 2}, level: {number}}}" for number in range(11))
+    guild.sync(
+        {"Big.md": f"---\ntype: Mission\nlogs: {{heat: [{entries}, {{date: someday, level: 99}}]}}\n---\n"}
+    )
+    log = guild.call("get_mission", entity="Big")["logs"]["heat"]
+    assert (log["count"], [entry["date"] for entry in log["latest"]]) == (12, ["205", "204", "204"])
+    paged = [level for start in "048" for level in heat(guild, entity="Big", limit=4, cursor=start)]
+    assert paged == heat(guild, entity="Big")
+    assert (sorted(paged), paged[-1]) == ([*range(11), 99], 99)
+    assert guild.call("get_mission", entity="Big", at_time="201")["logs"]["heat"]["count"] == 5
+
+
 def test_results_fit_their_schemas(guild):
     calls = {"list_mission": {"at_time": "250"}, "get_mission": {"entity": "Key Job"}, "add_mission": NEW}
     calls |= {"log_mission_heat": ENTRY, "guild_heat": {"guild": "Moths"}, "list_template_tools": {}}
