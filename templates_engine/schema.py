@@ -159,10 +159,12 @@ def template_from_json(text: str) -> Template:
 
 
 def _fields(stored: dict[str, Any]) -> dict[str, Field]:
-    return {
-        name: Field(**_frozen(one) | {key: FieldType(one[key]) for key in ("type", "items") if one[key]})
-        for name, one in stored.items()
-    }
+    return {name: _field(_frozen(one)) for name, one in stored.items()}
+
+
+def _field(parts: dict[str, Any]) -> Field:
+    parts |= {key: FieldType(parts[key]) for key in ("type", "items") if parts[key]}
+    return Field(**parts)
 
 
 def _frozen(stored: dict[str, Any]) -> dict[str, Any]:
