@@ -133,8 +133,6 @@ class FactRow(RememberingForm):
         given = {name: row[name] for name in (self.changed_data if old else self.fields)}
         bounds = [name for name in ("valid_from", "valid_until") if name in given]
         dates: dict[str, Any] = {name: given[name] or "open" for name in bounds}
-            name: given[name] or "open" for name in ("valid_from", "valid_until") if name in given
-        }
         for name, text in dates.items():
             with errors_beside(self, name):
                 editor.bound(text, name, end=name == "valid_until")
