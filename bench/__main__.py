@@ -50,9 +50,8 @@ def main() -> None:
         shop = Workshop(Path(scratch), cleanups)
         for store in stores:
             shop.on_stack = store == "stack"
-            print(
-                f"\n## {STORES[store]}\n\n| Work | Against | Measured | Ratio | Target |\n|---|---|---|---|---|"
-            )
+            print(f"\n## {STORES[store]}\n")
+            print("| Work | Against | Measured | Ratio | Target |\n|---|---|---|---|---|")
             for name in options.names or BENCHMARKS:
                 for ratio in import_module(f"bench.{name}").run(shop, options.notes or BENCHMARKS[name]):
                     print(ratio, flush=True)

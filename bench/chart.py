@@ -1,4 +1,4 @@
-"""Draws a page's tables of ratios as SVG: `python -m bench.chart docs/performance.md > docs/performance.svg`."""
+"""Draws a page's ratios: `python -m bench.chart docs/performance.md > docs/performance.svg`."""
 
 import re
 import sys
