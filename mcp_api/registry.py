@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from types import new_class
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, ClassVar, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.fields import FieldInfo
@@ -39,6 +39,8 @@ class Tool:
     function: Callable[..., Mapping[str, Any]]
     # Whether players may not call it at all, as with history and violations.
     gm_only: bool = False
+    # Whether `tools/list` outlines its result.
+    lists_its_result: ClassVar[bool] = True
 
     @property
     def name(self) -> str:
@@ -56,11 +58,11 @@ class Tool:
     def parameters(self) -> Mapping[str, inspect.Parameter]:
         return inspect.signature(self.function).parameters
 
-    @property
+    @cached_property
     def edits(self) -> bool:
         return "editor" in self.parameters
 
-    @property
+    @cached_property
     def writes(self) -> bool:
         return self.edits or "world" in self.parameters
 

@@ -1,34 +1,24 @@
 """A tool's JSON Schemas, kept short because every one costs a model's context."""
 
-from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from pydantic import TypeAdapter
 
-from mcp_api.registry import TEMPLATES, Tool
+from mcp_api.registry import Tool
 
 Schema = dict[str, Any]
 
-
-def _kept_with_tool(make: Callable[[Tool], Schema]) -> Callable[[Tool], Schema]:
-    """A cache that lets go of a tool once its template has changed."""
-    made: WeakKeyDictionary[Tool, Schema] = WeakKeyDictionary()
-
-    @wraps(make)
-    def schema(tool: Tool) -> Schema:
-        if tool not in made:
-            made[tool] = make(tool)
-        return made[tool]
-
-    return schema
+# Weak, so that it lets go of a tool once its template has changed.
+_input_schemas: WeakKeyDictionary[Tool, Schema] = WeakKeyDictionary()
 
 
-@_kept_with_tool
 def input_schema(tool: Tool) -> Schema:
-    schema = tool.arguments.model_json_schema()
-    return _compact(schema, schema.get("$defs", {}), nullable=False)
+    if (schema := _input_schemas.get(tool)) is None:
+        whole = tool.arguments.model_json_schema()
+        schema = _input_schemas[tool] = _compact(whole, whole.get("$defs", {}), nullable=False)
+    return schema
 
 
 def result_schema(tool: Tool) -> Schema:
@@ -47,12 +37,10 @@ def schema_of(shape: Any, *, nullable: bool = True) -> Schema:
     return _compact(schema, schema.get("$defs", {}), nullable=nullable)
 
 
-@_kept_with_tool
-def output_schema(tool: Tool) -> Schema:
+def output_schema(tool: Tool) -> Schema | None:
     """The result's top level, which is what `tools/list` carries."""
-    if tool.group == TEMPLATES:
-        # There may be hundreds of these, and their results' outlines would be a third of the list.
-        return {"type": "object"}
+    if not tool.lists_its_result:
+        return None
     properties = result_schema(tool).get("properties", {})
     return {
         "type": "object",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import pydantic
 from pydantic import BeforeValidator
@@ -29,6 +29,9 @@ class GeneratedTool(Tool):
     # Called when the arguments are first needed, so that one call builds one tool's.
     declare: Callable[[], Mapping[str, Argument]]
     returns: Any
+
+    # There may be hundreds of these, and the outlines would be a third of the list.
+    lists_its_result: ClassVar[bool] = False
 
     __hash__ = object.__hash__
     __eq__ = object.__eq__
@@ -59,7 +62,10 @@ class GeneratedTool(Tool):
 
 
 def paging(limit: int) -> dict[str, Argument]:
-    return {"limit": (Limit, limit), "cursor": (Cursor, None)}
+    return {
+        "limit": (Annotated[Limit, pydantic.WithJsonSchema({"type": "integer"})], limit),
+        "cursor": (Cursor, None),
+    }
 
 
 def optional(annotation: Any) -> Argument:
@@ -71,8 +77,7 @@ def argument_for(field: Field, *, required: bool, description: str = "") -> Argu
     if field.items:
         annotation = Annotated[
             list[annotation],  # type: ignore[valid-type]
-            pydantic.Field(max_length=_MOST_ITEMS),
-            BeforeValidator(lambda given: given if isinstance(given, list) else [given]),
+            BeforeValidator(_as_list),
         ]
     if description := description or field.description or _hint(field):
         annotation = Annotated[annotation, pydantic.Field(description=description)]
@@ -94,6 +99,13 @@ def _annotation(field: Field) -> Any:
             return LongText
         case _:
             return Text
+
+
+def _as_list(given: Any) -> list[Any]:
+    items = given if isinstance(given, list) else [given]
+    if len(items) > _MOST_ITEMS:
+        raise ValueError(f"this has more than {_MOST_ITEMS} items")
+    return items
 
 
 def _no_flag(given: Any) -> Any:
