@@ -80,7 +80,7 @@ def folder_names(types: Collection[str]) -> dict[str, str]:
     folders = {}
     for kind in sorted(types):
         folder = _FOLDERS.get(kind) or portable(kind, _MAX_ID_BYTES * 2)
-        if not folder or config.is_ignored(f"{folder}/") or config.is_secret_path(f"{folder}/"):
+        if not folder or config.is_ignored(f"{folder}/note.md") or config.is_secret_path(f"{folder}/"):
             folder = _ANY_FOLDER
         folders[kind] = spellings.setdefault(comparable(folder), folder)
     return folders

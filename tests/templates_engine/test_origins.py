@@ -196,10 +196,7 @@ def test_templates_are_saved_read_and_removed_over_rest(town):
         404,
         JOB,
     )
-    assert (
-        api.send("POST", "/ingest/structured", JOB.encode(), kind="text/yaml", wait="true").status_code == 200
-    )
-    assert in_force() == {"Job": ("vault", 3)}
+    assert api.send("POST", path, {"text": JOB}).json()["version"] == 3
     assert refusal(api.send("PATCH", "worlds/w/entities/heist", {"properties": {"payout": "x"}})) == (
         400,
         "payout",
@@ -234,3 +231,16 @@ def test_a_server_follows_a_folder_that_is_made_later(lore):
         assert {server.call("list_entities", type="Event")["entities"][0]["id"] for _ in range(8)} == {
             "heist"
         }
+
+
+@pytest.mark.slow
+def test_an_uploaded_template_is_its_worlds_own(lore):
+    Vault(lore.folder).write({"w/Heist.md": HEIST})
+    lore.run("ingest", "w")
+    with lore.serving() as server:
+        sent = server.send(
+            "POST", "/ingest/structured?wait=true", JOB.encode(), {"Content-Type": "text/yaml"}
+        )
+        assert sent[0] == 200, sent[2]
+        assert "miller" in json.dumps(server.call("get_job", entity="Heist"))
+        assert "miller" not in json.dumps(server.call("get_job", entity="Heist", audience="player"))
