@@ -78,6 +78,7 @@ ROUTES = {
     "POST worlds/<world>/clashes/<id>/settle": (WRITERS, {"keep": "file"}),
     "GET worlds/<world>/proposals": (GMS, None),
     "GET worlds/<world>/proposals/<id>": (GMS, None),
+    "POST worlds/<world>/proposals/decide": (WRITERS, {}),
     "POST worlds/<world>/proposals/<id>/approve": (WRITERS, {}),
     "POST worlds/<world>/proposals/<id>/reject": (WRITERS, {}),
     "GET worlds/<world>/jobs": (GMS, None),
@@ -120,6 +121,7 @@ def holders(worlds):
 def items(worlds, holders):
     """The id of one item in each list, by the list's name."""
     fen, _ = worlds
+    save_template(find_world("fen"), "type: Job", caller=OWNER)
     fen.sync({"People/Backward.md": note(born=300, died=200), "Mill.md": note(mood="calm")})
     fen.call("update_entity", entity="Mill", properties={"mood": "grim"})
     fen.sync({"Mill.md": note(mood="merry")})
@@ -129,7 +131,6 @@ def items(worlds, holders):
     add_member(OWNER, "fen", "bo", "reader")
     assert holders["owner"].send("POST", "/ingest/structured", _UPLOAD).status_code == 202
     found = {"worlds": "fen", "entities": "ada", "tools": "describe_world", "docs": "start.js"}
-    save_template(find_world("fen"), "type: Job", caller=OWNER)
     found |= {"templates": "Job", "versions": 1}
     found["facts"] = fen.call("entity_context", entity="Guild")["facts"][0]["id"]
     for route in rest_routes():
