@@ -134,11 +134,13 @@ class PropertyRow(RememberingForm):
     def showing(profile: Profile, key: str) -> dict[str, Any]:
         value = profile.properties[key]
         values = [value] if isinstance(value, str) else value
+        hidden = [text for text in values if profile.is_secret("property", text, key)]
         return {
             "key": key,
             "value": "\n".join(map(as_typed, values)),
             "listed": not isinstance(value, str),
-            "secret": all(profile.is_secret("property", text, key) for text in values),
+            "secret": hidden == values,
+            "secret_lines": [] if hidden == values else lines_of("\n".join(map(as_typed, hidden))),
         }
 
     @property
@@ -166,7 +168,14 @@ class PropertyRow(RememberingForm):
         if row["key"] and row["value"] and not row["remove"]:
             value = lines_of(row["value"]) if self.initial.get("listed") else row["value"]
             with errors_beside(self, "key"):
-                set_property(editor, entity, row["key"], value, secret=row["secret"])
+                set_property(editor, entity, row["key"], value, secret=row["secret"] or self._disturbs_secret)
+
+    @property
+    def _disturbs_secret(self) -> bool:
+        """Values keep their secrecy by their key and text, so a secret one that is reworded would lose it."""
+        hidden = set(self.initial.get("secret_lines", ()))
+        before, after = (set(lines_of(row.get("value", ""))) for row in (self.initial, self.cleaned_data))
+        return bool(hidden and ("key" in self.changed_data or (hidden - after and after - before)))
 
 
 def set_property(

@@ -203,3 +203,12 @@ def test_a_refused_undo_names_the_change_in_its_way(editor):
 def test_an_overlong_property_does_not_block_other_changes(vault, editor):
     vault.sync({"People/Bram.md": note(saga="word " * 5000)})
     assert "Saved Bram" in open_page(editor, "bram/change/").send({"born": "221"}).text
+
+
+@pytest.mark.parametrize("change", [{"key": "trades"}, {"value": "Ferryman\nSpy master"}])
+def test_the_secret_part_of_a_property_is_never_revealed_by_an_edit(vault, editor, signed_in, change):
+    vault.sync({"People/Bram.md": "trade:: Ferryman\n\n> [!secret]\n> trade:: Spy"})
+    form = open_page(editor, "bram/change/")
+    assert "Secret among these: Spy" in form.text
+    assert "Saved Bram" in form.send({f"properties-0-{name}": text for name, text in change.items()}).text
+    assert "Spy" not in open_page(signed_in("player"), "bram/read/").text
