@@ -3,12 +3,11 @@
 import re
 from typing import NamedTuple
 
-from entities import sql
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.queries.profiles import profiles_of
 from entities.search.excerpts import yet_to_come
-from entities.search.fulltext import ENTRY_WITH_PASSAGE, matching, readable_entries
+from entities.search.fulltext import entries_of, matching, readable_entries
 from entities.search.terms import link_term, terms_of
 from timeline import Date
 
@@ -26,8 +25,7 @@ class About(NamedTuple):
 def entries_about(canon: Canon, entity: EntityRecord, at: Date | None = None) -> About:
     """With `at`, without mentions in the notes of what was yet to come."""
     profile = profiles_of(canon, [entity])[entity.pk]
-    where = readable_entries(canon).add("p.entity_id = %s", entity.pk)
-    own = sql.select(f"SELECT {_PLACE} FROM {ENTRY_WITH_PASSAGE}", where)
+    own = entries_of(canon, _PLACE, [entity.pk])
     # Its own note comes before those that only add to it.
     rank = {path: at for at, path in enumerate(profile.sources)}
     own.sort(key=lambda row: (rank.get(row[0], len(rank)), row))

@@ -1,6 +1,6 @@
 """The entries that a search weighs, and which of them stand together."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -26,8 +26,9 @@ class Candidate(NamedTuple):
     terms: str
 
 
-def fetch_candidates(where: Where, ending: str = "") -> set[Candidate]:
-    return set(map(Candidate._make, sql.select(f"SELECT {COLUMNS} FROM {ENTRY_WITH_PASSAGE}", where, ending)))
+def fetch_candidates(entries: Collection[int]) -> set[Candidate]:
+    where = Where("p.id = x.passage_id").among("x.id", entries)
+    return set(map(Candidate._make, sql.select(f"SELECT {COLUMNS} FROM {ENTRY_WITH_PASSAGE}", where)))
 
 
 def neighbours_of(canon: Canon, candidates: Sequence[Candidate]) -> list[slice]:

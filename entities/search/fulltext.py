@@ -4,7 +4,7 @@ Neither ranks: their statistics would count secrets and other worlds. In both, e
 world's pk before it, so that a large world does not slow a small one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import connection
@@ -18,7 +18,20 @@ ENTRY_WITH_PASSAGE = "search_entry x CROSS JOIN passage p"
 
 def readable_entries(canon: Canon, type: str | None = None) -> Where:
     """For `ENTRY_WITH_PASSAGE`: the entries of this world, as this audience reads them."""
-    where = Where("p.id = x.passage_id").add("x.world_id = %s", canon.world.pk)
+    return _readable(canon, type).add("x.world_id = %s", canon.world.pk)
+
+
+def entries_of(
+    canon: Canon, columns: str, entity_pks: Collection[int], type: str | None = None, ending: str = ""
+) -> list[Any]:
+    """Rows like those of `ENTRY_WITH_PASSAGE`, for these entities' own passages."""
+    # Starting at the passages, and with no word of the world, whose index SQLite would scan.
+    where = _readable(canon, type).among("p.entity_id", entity_pks)
+    return sql.select(f"SELECT {columns} FROM passage p CROSS JOIN search_entry x", where, ending)
+
+
+def _readable(canon: Canon, type: str | None) -> Where:
+    where = Where("p.id = x.passage_id")
     where.add("x.readers <> %s", "gm" if canon.scope.public_only else "player")
     if type:
         where.add("(SELECT type FROM entity WHERE id = p.entity_id) = %s", type)

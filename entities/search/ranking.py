@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from entities.canon import Canon
 from entities.queries.resolving import entities_called
 from entities.search import model_files
-from entities.search.candidates import Candidate, fetch_candidates, neighbours_of
+from entities.search.candidates import COLUMNS, Candidate, fetch_candidates, neighbours_of
 from entities.search.excerpts import yet_to_come
-from entities.search.fulltext import readable_entries
+from entities.search.fulltext import entries_of
 from entities.search.keywords import Keywords
 from entities.search.terms import terms_of
 from timeline import Date
@@ -42,7 +42,7 @@ def search(canon: Canon, query: str, *, type: str | None = None, at: Date | None
     found = keywords.candidates(type, is_name=bool(named)) | named
     nearness = meaning.nearest(type) if meaning else {}
     if nearness:
-        found |= fetch_candidates(readable_entries(canon).among("x.id", nearness.keys()))
+        found |= fetch_candidates(nearness.keys())
     future = yet_to_come(canon, {candidate.entity_pk for candidate in found}, at)
     candidates = sorted(candidate for candidate in found if candidate.entity_pk not in future)
 
@@ -81,8 +81,9 @@ def _entries_of_the_named(canon: Canon, query: str, type: str | None) -> set[Can
     """Where the query is a name or an alias, that note comes first, however many others use the name."""
     if not (entities := entities_called(canon, query)):
         return set()
-    where = readable_entries(canon, type).among("p.entity_id", [entity.pk for entity in entities])
-    return fetch_candidates(where, f"ORDER BY p.line, x.lines_before, x.digest LIMIT {_ENTRIES_OF_THE_NAMED}")
+    first = f"ORDER BY p.line, x.lines_before, x.digest LIMIT {_ENTRIES_OF_THE_NAMED}"
+    found = entries_of(canon, COLUMNS, [entity.pk for entity in entities], type, first)
+    return set(map(Candidate._make, found))
 
 
 def _best_first(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[int]:

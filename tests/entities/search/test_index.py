@@ -102,3 +102,28 @@ def test_an_older_store_and_its_backup_gain_the_index_and_a_reset_leaves_no_word
             assert b"zorilla" not in store.serialize()
         lore.run("restore", backup, "--yes")
         assert len(lore.call("search_lore", query="zorilla")["passages"]) == 1
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="it reads SQLite's plans")
+def test_no_keyword_read_or_small_write_goes_through_all_entries(vault):
+    vault.sync({"Ada.md": note("Keeps bees.", type="npc"), "Bram.md": "Owes [[Ada]] salt."})
+    statements = []
+
+    def record(execute, statement, params, many, context):
+        if "search_entry" in statement and not statement.startswith("INSERT"):
+            statements.append((statement, params))
+        return execute(statement, params, many, context)
+
+    with connection.execute_wrapper(record):
+        vault.call("search_lore", query="Ada", type="Person")
+        vault.call("lore_about", entity="Ada")
+        vault.sync({"Ada.md": "Keeps eels."})
+    steps = [
+        row[3]
+        for statement, params in statements
+        for row in sql.rows(f"EXPLAIN QUERY PLAN {statement}", params)
+    ]
+    assert any("search_entry_passage_id" in step for step in steps)
+    assert not [
+        step for step in steps if "search_entry_world_id" in step or step.startswith(("SCAN x", "SCAN p"))
+    ]
