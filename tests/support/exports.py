@@ -57,6 +57,9 @@ def passages_of(world_id):
 def settings_of(world_id):
     setting = Setting.objects.get(slug=world_id)
     rules = [{**rule, "line": None} for rule in setting.ontology.get("rules", ())]
+    for shape in setting.ontology.get("templates", {}).values():
+        # An export gives each template a new file.
+        shape["definition"] = json.loads(shape["definition"]) | {"path": None}
     # lore.yaml gives a calendar's numbers as text, and other sources as numbers.
     calendar = json.loads(json.dumps(setting.calendar), parse_int=str)
     return setting.name, calendar, {"types": [], "relations": {}, **setting.ontology, "rules": rules}

@@ -165,6 +165,7 @@ WAYS_IN = {
 
 @pytest.mark.parametrize("way", WAYS_IN)
 @pytest.mark.parametrize("template_first", [True, False])
+@pytest.mark.every_store
 def test_a_gm_field_is_secret_whichever_way_it_arrives(vault, way, template_first):
     steps = [{"job.yaml": JOB}, WAYS_IN[way]]
     vault.write({"Duchess.md": note(type="Person")})
@@ -224,6 +225,7 @@ def test_removing_a_field_or_the_template_loses_nothing_and_reveals_nothing(vaul
 
 
 @pytest.mark.parametrize("removed", [False, True])
+@pytest.mark.every_store
 def test_an_export_gives_back_templates_and_instances(town, tmp_path, removed):
     town.call("add_entity", name="New", type="Job", properties={"status": "done", "fixer": "Ada"})
     town.sync({"templates/job.yaml": None} if removed else {})

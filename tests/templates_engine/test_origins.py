@@ -39,6 +39,7 @@ def town(vault):
     return vault.sync({**TOWN, "Heist.md": HEIST})
 
 
+@pytest.mark.every_store
 def test_the_folder_applies_to_every_world_also_one_made_later(folder, town, tmp_path):
     folder.write(
         {"a/job.yaml": JOB, "base.html": "{{ x }}", "ci.yaml": "on: push", "Daily.md": note(type="Job")}
@@ -60,6 +61,7 @@ def test_a_vaults_template_is_its_own_and_obsidians_templates_do_no_harm(town, t
     assert in_force() == {}
 
 
+@pytest.mark.every_store
 def test_the_admin_outranks_the_vault_and_the_vault_the_folder(folder, town):
     folder.write({"job.yaml": JOB})
     load_folder()
@@ -83,6 +85,7 @@ def test_a_folder_inside_the_vault_is_live_with_no_sync(town, settings):
 
 
 @pytest.mark.parametrize("origin", ["folder", "vault"])
+@pytest.mark.every_store
 def test_a_broken_or_half_saved_file_leaves_the_last_good_one_serving(folder, town, tmp_path, origin):
     def put(text):
         (folder if origin == "folder" else town).write({"job.yaml": text})
@@ -110,6 +113,7 @@ def test_a_file_that_loses_its_last_lines_reveals_no_secret(town):
     assert values("Heist", "player") == {"true_client": "The miller"}
 
 
+@pytest.mark.every_store
 def test_of_two_that_collide_the_newcomer_is_refused_until_the_other_goes(town):
     tool = "\ntools: [{name: best, query: {}}]\n"
     town.sync({"z.yaml": f"type: Job{tool}"})
@@ -161,6 +165,7 @@ def test_reading_a_worlds_templates_asks_the_store_nothing(town, django_assert_n
         assert templates_of(world)["Job"] is job
 
 
+@pytest.mark.every_store
 def test_reload_is_for_staff_and_owners_and_tells_only_of_their_worlds(folder, town, tmp_path):
     Vault(tmp_path / "other", "other").sync(TOWN)
     folder.write({"job.yaml": JOB, "bad.yaml": "type: Quest\nfields: {a: txt}"})
@@ -173,6 +178,7 @@ def test_reload_is_for_staff_and_owners_and_tells_only_of_their_worlds(folder, t
 
 
 @pytest.mark.parametrize(("is_staff", "has_token", "status"), [(1, 1, 200), (1, 0, 403), (0, 1, 401)])
+@pytest.mark.every_store
 def test_reload_takes_a_staff_session_with_its_csrf_token(folder, settings, is_staff, has_token, status):
     settings.LORE_ANONYMOUS_ROLE = "none"
     client = Client(enforce_csrf_checks=True, headers={"Host": "localhost"})
@@ -181,6 +187,7 @@ def test_reload_takes_a_staff_session_with_its_csrf_token(folder, settings, is_s
     assert client.post(RELOAD, headers={"X-CSRFToken": token} if has_token else {}).status_code == status
 
 
+@pytest.mark.every_store
 def test_templates_are_saved_read_and_removed_over_rest(town):
     api, path = Api.holding("editor"), "worlds/w/templates"
     assert api.send("POST", path, {"text": JOB}, dry_run="true").json()["type"] == "Job"
