@@ -1,6 +1,5 @@
 """Finding the entities that a draft names, by looking its phrases up, so that a world's size is no matter."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -11,11 +10,9 @@ from entities.graph.protocol import EntityRecord
 from entities.graph.visible import entity_columns, entity_record, visible
 from entities.naming import fold
 from entities.ontology import BEING_TYPES
+from entities.queries.quotations import WORD
 from entities.sql import Where
 
-# Scripts that put no spaces between words: each character may start or end a name.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963])+")
 _MOST_WORDS = 8
 _TITLES = (
     "the old young little big lord lady sir dame king queen prince princess duke duchess baron count captain "
@@ -38,7 +35,7 @@ class Mention(NamedTuple):
 
 def mentions_in(canon: Canon, text: str) -> list[Mention]:
     """In order. Where names overlap, the longest stands: `House Vyr` does not name Vyr."""
-    words = [match.span() for match in _WORD.finditer(text)]
+    words = [match.span() for match in WORD.finditer(text)]
     phrases = [
         [text[start:end] for _, end in words[index : index + _MOST_WORDS]]
         for index, (start, _) in enumerate(words)

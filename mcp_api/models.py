@@ -1,4 +1,4 @@
-"""External handlers: those registered by URL, the tools that each last listed, and what Cognee was sent."""
+"""External handlers and the tools that each last listed, and what was sent to Cognee and to a model."""
 
 from django.db import models
 
@@ -59,3 +59,19 @@ class CogneeNote(models.Model):
 
     def __str__(self) -> str:
         return self.entity
+
+
+class ExtractedPassage(models.Model):
+    """A passage that `lore extract` has sent, known by its text."""
+
+    world = models.ForeignKey("entities.Setting", models.CASCADE, related_name="+", db_index=False)
+    digest = models.CharField(max_length=32)
+    # False if it failed, and is to be sent again.
+    is_done = models.BooleanField()
+
+    class Meta:
+        db_table = "extracted_passage"
+        constraints = [models.UniqueConstraint(fields=["world", "digest"], name="one_extracted_passage")]
+
+    def __str__(self) -> str:
+        return self.digest

@@ -1,15 +1,24 @@
 """Writes that wait until a person approves them."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from entities.access import Caller
-from entities.errors import Conflict, Forbidden, NotFound
+from entities.errors import Conflict, Forbidden, LoreError, NotFound
 from entities.models import Setting, ToolWrite
 from entities.worlds import World
 from mcp_api.calling import call_tool
+from mcp_api.evidence import Evidence, quotation_now, view_of_evidence, write_with_new_ends
+
+
+class Outcome(NamedTuple):
+    id: int
+    # None if it could not be decided, and `problem` then says why.
+    proposal: ToolWrite | None
+    problem: str = ""
 
 
 def proposals_of(world: World) -> QuerySet[ToolWrite]:
@@ -28,14 +37,18 @@ def view_of(proposal: ToolWrite) -> dict[str, Any]:
         "result": proposal.result,
         # None, or for a fact found in prose: quotation, source, line, model, new_entities (each a name and
         # a type), and is_stale, which says that the quotation has left the note.
-        "evidence": proposal.evidence,
+        "evidence": proposal.evidence and view_of_evidence(proposal.world.slug, proposal.evidence),
     }
 
 
-def decide(caller: Caller, world: World, proposal_id: int, *, approve: bool) -> ToolWrite:
-    """Approving makes the write now, against canon as it stands. If that fails, the proposal still waits."""
-    if not caller.may_write or caller.proposes:
-        raise Forbidden("Only an owner or editor whose own writes are not proposals can decide on one.")
+def decide(
+    caller: Caller, world: World, proposal_id: int, *, approve: bool, force: bool = False
+) -> ToolWrite:
+    """Approving makes the write now, against canon as it stands. If that fails, the proposal still waits.
+
+    Only with `force` is a fact approved whose quotation has left its note.
+    """
+    _check_right(caller)
     with transaction.atomic():
         list(Setting.objects.select_for_update().filter(pk=world.pk).values_list("pk"))
         proposal = proposals_of(world).filter(pk=proposal_id).first() if 0 < proposal_id < 2**63 else None
@@ -45,9 +58,47 @@ def decide(caller: Caller, world: World, proposal_id: int, *, approve: bool) -> 
             raise Conflict(f"Proposal {proposal_id} was already {proposal.status}, by {proposal.decided_by}.")
         if approve:
             author = Caller(f"{proposal.actor}, approved by {caller.name}", caller.via, caller.role, world.id)
-            proposal.result = call_tool(author, proposal.tool, {**proposal.arguments, "world_id": world.id})
+            if proposal.evidence:
+                _add_found_fact(author, world, proposal, proposal.evidence, force)
+            else:
+                arguments = {**proposal.arguments, "world_id": world.id}
+                proposal.result = call_tool(author, proposal.tool, arguments)
         proposal.status = ToolWrite.Status.APPROVED if approve else ToolWrite.Status.REJECTED
         proposal.result["proposal"] = {"id": proposal.pk, "status": proposal.status}
         proposal.decided_by = caller.name
         proposal.save()
     return proposal
+
+
+def decide_each(
+    caller: Caller, world: World, proposal_ids: Iterable[int], *, approve: bool, force: bool = False
+) -> Iterator[Outcome]:
+    """Each is decided by itself, so one that fails holds up no other."""
+    _check_right(caller)
+    for one in dict.fromkeys(proposal_ids):
+        try:
+            outcome = Outcome(one, decide(caller, world, one, approve=approve, force=force))
+        except LoreError as error:
+            is_named = f"proposal {one}" in str(error).lower()
+            outcome = Outcome(one, None, str(error) if is_named else f"Proposal {one} still waits. {error}")
+        yield outcome
+
+
+def _check_right(caller: Caller) -> None:
+    if not caller.may_write or caller.proposes:
+        raise Forbidden("Only an owner or editor whose own writes are not proposals can decide on one.")
+
+
+def _add_found_fact(
+    author: Caller, world: World, proposal: ToolWrite, evidence: Evidence, force: bool
+) -> None:
+    found = quotation_now(world.id, evidence)
+    if not (found or force):
+        raise Conflict(
+            f"The quotation of proposal {proposal.pk} is no longer in {evidence['source']}. "
+            "Reject it, or approve it with force (--force)."
+        )
+    # The passage may have become a secret since.
+    proposal.arguments["secret"] |= bool(found and found.is_secret)
+    proposal.result = write_with_new_ends(author, world.id, proposal.arguments, evidence["new_entities"])
+    proposal.fact_key = proposal.result["fact"]["id"]

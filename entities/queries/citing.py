@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from entities import sql
+from entities.audience import GM
 from entities.canon import Canon, open_canon
 from entities.editing.undoing import undone_revisions
 from entities.errors import NotFound, quoted
@@ -18,6 +19,7 @@ from entities.naming import fold
 from entities.ontology import MENTIONS
 from entities.queries.lifespans import Lifespans
 from entities.queries.profiles import readable
+from entities.queries.quotations import quotations_for
 from entities.queries.ties import Claim, make_tie
 from entities.sql import Where
 from entities.writing.wording import fact_in_words
@@ -81,9 +83,10 @@ def citation_of(canon: Canon, fact_id: str) -> Citation:
     alone = make_tie(canon, [fact], no_limits).claims[0]
     shown = agreeing[:MOST_SOURCES]
     is_player = canon.scope.public_only
+    quotes = _public_quotes(canon, shown) if is_player else _quotes(canon, shown, bool(removed_in))
     return Citation(
         Claim(tuple(shown), alone.window, alone.extent),
-        list(_public_quotes(canon, shown) if is_player else _quotes(canon, shown, bool(removed_in))),
+        _with_evidence(canon, list(quotes)),
         len(agreeing) - len(shown),
         [claim for claim in others if claim.fact.id in rivals][:MOST_SOURCES],
         removed_in,
@@ -114,6 +117,21 @@ def _restated(fact: FactRecord) -> Quote:
         fact.subject.name, fact.relation, target, fact.valid_from or "", fact.valid_until or ""
     )
     return Quote(fact, fact.line, words, False)
+
+
+def _with_evidence(canon: Canon, quotes: list[Quote]) -> list[Quote]:
+    """A fact that was approved from prose is an edit, but it is the note that bears it out."""
+    found = quotations_for(canon, [quote.fact.id for quote in quotes if not quote.is_verbatim])
+
+    def borne_out(quote: Quote) -> Quote:
+        if not (words := found.get(quote.fact.id)):
+            return quote
+        visibility = GM if words.is_secret else quote.fact.visibility
+        return Quote(
+            quote.fact._replace(source=words.source, visibility=visibility), words.line, words.text, True
+        )
+
+    return list(map(borne_out, quotes))
 
 
 def _sources_of(canon: Canon, facts: list[FactRecord]) -> Where:

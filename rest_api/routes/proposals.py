@@ -1,19 +1,22 @@
 """Writes that wait until a person approves them."""
 
-from typing import Any, Literal, cast
+from typing import Annotated, Any, Literal, cast
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from entities.access import Caller
 from entities.canon import Canon
-from entities.errors import NotFound
+from entities.errors import Invalid, NotFound
 from entities.models import ToolWrite
 from entities.worlds import world_for
 from mcp_api import proposals
+from rest_api.inputs import Input
 from rest_api.operations import Number, operation
 from rest_api.paging import Page, Pager
 
 _LIST = "worlds/<world>/proposals"
+_Force = Annotated[bool, Field(description="Approve a fact even if its quotation has left the note")]
 
 
 class NewEntityItem(TypedDict):
@@ -42,6 +45,22 @@ class ProposalItem(TypedDict):
     evidence: EvidenceItem | None
 
 
+class Decisions(Input):
+    approve: list[Number] = Field(default=[], max_length=200)
+    reject: list[Number] = Field(default=[], max_length=200)
+    force: _Force = False
+
+
+class Undecided(TypedDict):
+    id: int
+    error: str
+
+
+class Decided(TypedDict):
+    decided: list[ProposalItem]
+    failed: list[Undecided]
+
+
 def _item(proposal: ToolWrite) -> ProposalItem:
     return cast(ProposalItem, proposals.view_of(proposal))
 
@@ -57,6 +76,25 @@ def list_proposals(
     return pager.page(found[: pager.limit + 1], lambda one: (one.pk,), lambda taken: map(_item, taken))
 
 
+@operation("POST", f"{_LIST}/decide")
+def decide_proposals(caller: Caller, world: str, body: Decisions) -> Decided:
+    """Approve and reject several proposals
+
+    Each is decided by itself. Those that could not be are listed in `failed`.
+    """
+    found = world_for(caller, world)
+    if both := set(body.approve) & set(body.reject):
+        raise Invalid(f"reject: proposal {min(both)} is also in approve. Nothing was decided.")
+    outcomes = [
+        *proposals.decide_each(caller, found, body.approve, approve=True, force=body.force),
+        *proposals.decide_each(caller, found, body.reject, approve=False),
+    ]
+    return {
+        "decided": [_item(one.proposal) for one in outcomes if one.proposal],
+        "failed": [{"id": one.id, "error": one.problem} for one in outcomes if not one.proposal],
+    }
+
+
 @operation("GET", f"{_LIST}/<id>", gm_only=True)
 def read_proposal(canon: Canon, id: Number) -> ProposalItem:
     """Read a proposal"""
@@ -66,12 +104,12 @@ def read_proposal(canon: Canon, id: Number) -> ProposalItem:
 
 
 @operation("POST", f"{_LIST}/<id>/approve")
-def approve_proposal(caller: Caller, world: str, id: Number) -> ProposalItem:
+def approve_proposal(caller: Caller, world: str, id: Number, force: _Force = False) -> ProposalItem:
     """Make a proposed write now
 
     If canon has changed so that it fails, the proposal still waits.
     """
-    return _item(proposals.decide(caller, world_for(caller, world), id, approve=True))
+    return _item(proposals.decide(caller, world_for(caller, world), id, approve=True, force=force))
 
 
 @operation("POST", f"{_LIST}/<id>/reject")

@@ -1,0 +1,97 @@
+"""Sending a plan's requests, and keeping what each one gave as soon as it is answered."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from entities.canon import open_canon
+from entities.graph.sql_backend import SqlGraph
+from entities.models import Setting
+from entities.worlds import World, find_world
+from mcp_api.extracting.cast import Cast
+from mcp_api.extracting.dropping import Dropped, Fault
+from mcp_api.extracting.endpoint import Endpoint, Refused, Unanswered, Unusable
+from mcp_api.extracting.planning import Batch, Plan
+from mcp_api.extracting.prompting import Prompt
+from mcp_api.extracting.proposing import propose
+from mcp_api.extracting.replies import Reply, read_reply
+from mcp_api.extracting.vetting import vet
+from mcp_api.models import ExtractedPassage
+
+_MOST_FAILURES_IN_A_ROW = 5
+_MOST_SILENCES_IN_A_ROW = 2
+
+
+@dataclass
+class Tally:
+    # Passages.
+    done: int = 0
+    failed: int = 0
+    # Answers.
+    proposed: int = 0
+    dropped: Counter[Fault] = field(default_factory=Counter)
+
+
+class Extraction:
+    def __init__(self, world: World, endpoint: Endpoint, prompt: Prompt) -> None:
+        self.tally = Tally()
+        self._world = world
+        self._endpoint = endpoint
+        self._prompt = prompt
+
+    def run(self, plan: Plan) -> Iterator[str | None]:
+        """After each request, yields why its passages failed, if they did. Raises `Unusable` to give up."""
+        waiting, failures, silences = deque(plan.batches), 0, 0
+        while waiting:
+            batch = waiting.popleft()
+            reply, problem, is_silent = self._ask(batch)
+            if problem and not is_silent and len(batch.pieces) > 1:
+                # Less text fits a small context, and needs a shorter reply.
+                half = len(batch.pieces) // 2
+                halves = (batch.pieces[half:], batch.pieces[:half])
+                waiting.extendleft(batch._replace(pieces=pieces) for pieces in halves)
+                continue
+            was_tried = self._keep(batch, reply)
+            yield f"{batch.path}: {problem}" if problem else None
+            # A passage that failed before says nothing about the model.
+            failures = failures + (not was_tried) if problem else 0
+            silences = silences + 1 if is_silent else 0
+            if waiting and (failures == _MOST_FAILURES_IN_A_ROW or silences == _MOST_SILENCES_IN_A_ROW):
+                raise Unusable("Stopped, since one request after another failed.")
+
+    def _ask(self, batch: Batch) -> tuple[Reply, str, bool]:
+        """The reply, what is wrong with it, and whether that is that none came."""
+        try:
+            completion = self._endpoint.complete(self._prompt.messages(batch), self._prompt.schema)
+        except (Refused, Unanswered) as error:
+            return Reply([], False), str(error), isinstance(error, Unanswered)
+        reply = read_reply(completion.text)
+        problem = "was cut off" if completion.is_cut_off else "is not the JSON that was asked for"
+        return reply, "" if reply.is_whole else f"The model's reply {problem}.", False
+
+    @transaction.atomic
+    def _keep(self, batch: Batch, reply: Reply) -> bool:
+        """Proposals and the mark of being done are saved as one. Returns whether it had been sent before."""
+        list(Setting.objects.select_for_update().filter(pk=self._world.pk).values_list("pk"))
+        # The world may have changed while the model wrote.
+        canon = open_canon(find_world(self._world.id), graph=SqlGraph())
+        cast, proposed, dropped = Cast(canon, batch), 0, []
+        for answer in reply.answers:
+            try:
+                propose(canon, vet(canon, batch, cast, answer), batch.source_key, self._endpoint.model)
+                proposed += 1
+            except Dropped as drop:
+                dropped.append(drop.fault)
+        created = [
+            ExtractedPassage.objects.update_or_create(
+                world_id=canon.world.pk, digest=piece.digest, defaults={"is_done": reply.is_whole}
+            )[1]
+            for piece in batch.pieces
+        ]
+        self.tally.proposed += proposed
+        self.tally.dropped.update(dropped)
+        self.tally.done += len(created) * reply.is_whole
+        self.tally.failed += len(created) * (not reply.is_whole)
+        return not any(created)
