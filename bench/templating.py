@@ -7,7 +7,8 @@ from statistics import median
 from typing import Any
 
 from bench.generator import generate
-from bench.harness import Call, Client, Ratio, Store, taking_turns
+from bench.harness import Call, Client, Ratio, taking_turns
+from bench.workshop import Workshop
 
 _TEMPLATES = 100
 _MISSIONS = 200
@@ -55,29 +56,28 @@ A quiet job against [[{person}]].
 """
 
 
-def run(scratch: Path, notes: int) -> Iterator[Ratio]:
-    world, store = generate(scratch / "world", notes), Store(scratch / "store")
+def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
+    world = generate(shop.new_folder() / "vault", notes)
     _write_template(world.folder, "Mission")
     names = [f"Mission {number}" for number in range(_MISSIONS)]
     for number, name in enumerate(names):
         person, faction, _ = world.memberships[number % len(world.memberships)]
         text = _MISSION.format(number=number, faction=faction, person=person)
         (world.folder / f"{name}.md").write_text(text, encoding="utf-8")
-    store.lore("ingest", world.folder, "--json")
+    store = shop.ingest(world, shop.empty_store()).store
     calls: dict[str, list[Call]] = {
         tool: [(tool, {"entity": name}) for name in names] for tool in ("get_mission", "entity_context")
     }
     with store.serving() as client:
         times = client.medians(calls)
     yield Ratio("`get_mission`", "`entity_context`", times["get_mission"], times["entity_context"], 1.5)
-    yield _listing(scratch)
+    yield _listing(shop)
 
 
-def _listing(scratch: Path) -> Ratio:
-    bare, rich = Store(scratch / "bare-store"), Store(scratch / "rich-store")
+def _listing(shop: Workshop) -> Ratio:
+    bare, rich = shop.empty_store(), shop.empty_store()
     for store, count in ((bare, 0), (rich, _TEMPLATES)):
-        folder = scratch / f"with-{count}"
-        folder.mkdir()
+        folder = shop.new_folder()
         (folder / "Ada.md").write_text("She keeps bees.", encoding="utf-8")
         for number in range(count):
             _write_template(folder, f"Job{number}")

@@ -19,7 +19,7 @@ from entities.access import Caller
 from entities.announcements import TOOLS_CHANGED, times_to_look
 from entities.store import in_store_thread
 from mcp_api.groups import Groups
-from mcp_api.listing import listed_tools, listing_stamp
+from mcp_api.listing import Entry, listed_tools, listing_stamp
 
 # Django holds a thread for each open request.
 MAX_LISTENERS = 256
@@ -64,7 +64,7 @@ async def telling(caller: Caller, groups: Groups, tell: Callable[[], Awaitable[N
     """Calls `tell` when this caller's own list differs, so that nobody learns of changes to another's."""
     changed = asyncio.Event()
 
-    async def follow(known: list[types.Tool]) -> None:
+    async def follow(known: list[Entry]) -> None:
         while await changed.wait():
             changed.clear()
             try:

@@ -1,5 +1,6 @@
 """What `tools/list` says to one caller."""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import mcp_types as types
@@ -12,13 +13,16 @@ from mcp_api.registry import Tool
 from mcp_api.schemas import input_schema, output_schema
 from templates_engine.store import templates_stamp
 
-_described: WeakKeyDictionary[Tool, types.Tool] = WeakKeyDictionary()
+# A tool as JSON. These are shared, so change none.
+Entry = dict[str, Any]
+
+_entries: WeakKeyDictionary[Tool, Entry] = WeakKeyDictionary()
 
 
-def listed_tools(caller: Caller, groups: Groups) -> list[types.Tool]:
-    own = [describe_tool(tool) for tool in tools_for(caller) if groups.include(tool.group, tool.name)]
+def listed_tools(caller: Caller, groups: Groups) -> list[Entry]:
+    own = [_entry(tool) for tool in tools_for(caller) if groups.include(tool.group, tool.name)]
     external = external_tools_for(caller) if groups.include(HANDLERS) else []
-    return [*own, *(types.Tool.model_validate(tool.wire) for tool in external)]
+    return [*own, *(tool.wire for tool in external)]
 
 
 def listing_stamp() -> object:
@@ -27,12 +31,16 @@ def listing_stamp() -> object:
 
 
 def describe_tool(tool: Tool) -> types.Tool:
-    if (described := _described.get(tool)) is None:
-        described = _described[tool] = types.Tool(
-            name=tool.name,
-            description=tool.description,
-            input_schema=input_schema(tool),
-            output_schema=output_schema(tool),
-            annotations=types.ToolAnnotations(read_only_hint=not tool.writes),
-        )
-    return described
+    return types.Tool(
+        name=tool.name,
+        description=tool.description,
+        input_schema=input_schema(tool),
+        output_schema=output_schema(tool),
+        annotations=types.ToolAnnotations(read_only_hint=not tool.writes),
+    )
+
+
+def _entry(tool: Tool) -> Entry:
+    if (entry := _entries.get(tool)) is None:
+        entry = _entries[tool] = describe_tool(tool).model_dump(mode="json", by_alias=True, exclude_none=True)
+    return entry

@@ -5,7 +5,8 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 import mcp_types as types
-from mcp.server.context import ServerRequestContext
+from django.conf import settings
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from entities.access import Caller
@@ -15,7 +16,7 @@ from mcp_api.answering import protocol_errors, tool_result
 from mcp_api.groups import EVERY_GROUP, Groups
 from mcp_api.listing import describe_tool, listed_tools
 
-__all__ = ["INSTRUCTIONS", "Context", "build_server", "describe_tool"]
+__all__ = ["INSTRUCTIONS", "Context", "build_server", "describe_tool", "request_limit"]
 
 Context = ServerRequestContext[Any, Any]
 Result = TypeVar("Result")
@@ -41,9 +42,14 @@ def build_server(
     caller_of: Callable[[Context], Caller], groups_of: Callable[[Context], Groups] = lambda _: EVERY_GROUP
 ) -> Server[Any]:
     async def list_tools(context: Context, params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=await _answer(listed_tools, caller_of(context), groups_of(context))
-        )
+        return types.ListToolsResult(tools=[])
+
+    async def add_tools(context: Context, call_next: CallNext) -> HandlerResult:
+        """After the SDK has shaped the reply, or it would validate every schema anew for each request."""
+        reply = await call_next(context)
+        if context.method == "tools/list" and isinstance(reply, dict):
+            reply["tools"] += await _answer(listed_tools, caller_of(context), groups_of(context))
+        return reply
 
     async def run_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         return await tool_result(caller_of(context), params.name, params.arguments or {})
@@ -77,7 +83,7 @@ def build_server(
     async def complete(context: Context, params: types.CompleteRequestParams) -> types.CompleteResult:
         return await _answer(completion.complete, caller_of(context), params)
 
-    return _LoreServer(
+    server = _LoreServer(
         "lore-engine",
         version=version("lore-engine"),
         title="Lore Engine",
@@ -94,6 +100,12 @@ def build_server(
         on_get_prompt=get_prompt,
         on_completion=complete,
     )
+    server.middleware.append(add_tools)
+    return server
+
+
+def request_limit() -> str:
+    return f"A request may be {settings.LORE_MAX_REQUEST_MB} MB at most (LORE_MAX_REQUEST_MB)."
 
 
 async def _answer(function: Callable[..., Result], *arguments: Any, data: Any = None) -> Result:

@@ -17,3 +17,5 @@ server:
   - input-required-result-result-type
   - input-required-result-tampered-state
   - input-required-result-capability-check
+  - input-required-result-missing-input-response
+  - input-required-result-validate-input

@@ -32,7 +32,7 @@ def fen(vault):
 
 
 def names(groups, caller=OWNER):
-    return [tool.name for tool in listed_tools(caller, Groups.named(groups))]
+    return [tool["name"] for tool in listed_tools(caller, Groups.named(groups))]
 
 
 def test_groups_narrow_the_list(db):
@@ -40,6 +40,13 @@ def test_groups_narrow_the_list(db):
     assert names(" Causal,generation") == [*names("causal"), "scene_context", "narrate_arc", "suggest_hooks"]
     assert names("templates") == ["list_template_tools"]
     assert names("writes", PLAYER) == []
+
+
+def test_the_whole_list_is_under_12_000_tokens(db):
+    tools = listed_tools(OWNER, Groups())
+    assert len(tools) == 45 + 1
+    # The o200k tokenizer takes 4.1 characters of this list as a token, and cl100k takes 4.4.
+    assert len(json.dumps(tools, separators=(",", ":"))) / 4 < 12_000
 
 
 def test_an_unknown_group_is_refused_with_the_near_one():
