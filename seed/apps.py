@@ -14,6 +14,7 @@ class SeedConfig(AppConfig):
         sources_outdated.connect(_read_again)
         eras_outdated.connect(_infer_eras)
         undoing.connect(_revert_sync)
+        undoing.connect(_revert_settings)
 
 
 def _read_again(revision: Any, source_pks: set[int], **_: Any) -> None:
@@ -26,6 +27,13 @@ def _infer_eras(revision: Any, **_: Any) -> None:
     from seed.sync.reverting import infer_eras
 
     infer_eras(revision)
+
+
+def _revert_settings(revision: Any, event: Any, **_: Any) -> None:
+    if "ontology" in event.before:
+        from seed.configuring import revert_settings
+
+        revert_settings(revision, event)
 
 
 def _revert_sync(revision: Any, event: Any, **_: Any) -> None:

@@ -13,7 +13,7 @@ from seed.vault_config import FieldRule, VaultConfig
 from seed.yaml_text import Node, YamlError, load_yaml
 from timeline import Calendar, CalendarError
 
-__all__ = ["ConfigError", "VaultConfig", "load_config"]
+__all__ = ["RULE_ID", "ConfigError", "VaultConfig", "load_config"]
 
 _KEYS = (
     *("name", "calendar", "ignore", "secret", "secret_fields", "default_visibility", "type_field"),
@@ -22,7 +22,7 @@ _KEYS = (
 _TYPE_SIGNS = ("tags", "folders", "values")
 _RELATION_FLAGS = ("symmetric", "transitive", "exclusive", "must_exist")
 _RULE_KEYS = ("id", "applies_to", "predicate", "severity", "description")
-_RULE_ID = re.compile(r"[\w-]{1,100}")
+RULE_ID = re.compile(r"[\w-]{1,100}")
 _SEVERITY_SPELLINGS = {"warning": "warn", "false": "off", "no": "off"}
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _VISIBILITIES: dict[str, Visibility] = {"public": PUBLIC, "gm": GM, "dm": GM, "secret": GM}
@@ -206,7 +206,7 @@ def _rules(node: Node, ontology: Ontology) -> list[dict[str, Any]]:
         for key in ("id", "predicate"):
             if not rule.get(key):
                 raise YamlError(entry.line, f"this rule has no `{key}`; add one")
-        if not _RULE_ID.fullmatch(rule["id"]):
+        if not RULE_ID.fullmatch(rule["id"]):
             raise YamlError(given["id"].line, "a rule's `id` takes up to 100 letters, digits, `_` and `-`")
         if rule["id"] in rules or rule["id"] in BUILT_IN:
             raise YamlError(given["id"].line, f"another rule has the id `{rule['id']}`; choose a new one")

@@ -16,7 +16,7 @@ from seed.sync.outcome import no_progress
 _EXAMPLES = 5
 _SEVERITIES = ("error", "warning", "info")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-_ADVICE = {
+ADVICE = {
     NO_NOTE: "Facts about these are kept. To describe one, write its note or make it a note's alias.",
     DEAD_LINK: "These are read as plain text. Write the note, or mend the link.",
 }
@@ -103,7 +103,7 @@ def problem_lines(problems: list[Problem]) -> list[str]:
             lines.append(f"  {first.file}:{first.line}: {first.message}{again}".replace("\n", "\n    "))
         if len(by_message) > _EXAMPLES:
             lines.append(f"  ... and {len(by_message) - _EXAMPLES:,} more; --json lists them all.")
-        lines += [f"  {_ADVICE[cause]}", ""] if cause in _ADVICE else [""]
+        lines += [f"  {ADVICE[cause]}", ""] if cause in ADVICE else [""]
     return lines[:-1] or ["No problems."]
 
 

@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from entities.access import Caller
+from entities.audience import PLAYER
 from entities.errors import NotFound
 from entities.jobs import Attempt, every, job_kind, submit
 from entities.models import Job
 from seed.report import full_report
 from seed.sync import Outcome, sync
 from seed.sync.roots import named_world
-from seed.uploads import UPLOAD, forget_finished_uploads, is_large_upload, sync_upload
+from seed.uploads import IMPORT, UPLOAD, forget_finished_uploads, is_large_upload, sync_upload
 
 INGEST = "ingest"
 
@@ -55,6 +56,19 @@ def ingest(attempt: Attempt) -> dict[str, Any]:
 @job_kind(UPLOAD, is_large=is_large_upload)
 def upload(attempt: Attempt) -> dict[str, Any]:
     return job_result(sync_upload(attempt.job, attempt.caller, attempt.progress))
+
+
+@job_kind(IMPORT, is_large=is_large_upload)
+def previewed_upload(attempt: Attempt) -> dict[str, Any]:
+    outcome = sync_upload(attempt.job, attempt.caller, attempt.progress)
+    return job_result(outcome) | {
+        "world_name": outcome.world.name,
+        "changes": outcome.changes,
+        "public_entities": outcome.totals[PLAYER].entities,
+        "violations": outcome.violations,
+        "files_read": len(outcome.read),
+        "files_removed": outcome.removed,
+    }
 
 
 every(60, "forget-uploads")(forget_finished_uploads)

@@ -1,13 +1,15 @@
 """Files that come over HTTP. Each name is a root of its own, so an upload replaces only its namesake."""
 
 import re
+from datetime import timedelta
 from pathlib import PurePosixPath
 
 from django.db import transaction
 from django.db.models.functions import Length
+from django.utils import timezone
 
 from entities.access import Caller
-from entities.errors import Forbidden, Invalid, NotFound, quoted
+from entities.errors import Conflict, Forbidden, Invalid, NotFound, quoted
 from entities.jobs import submit
 from entities.models import Job, Source
 from entities.worlds import DEFAULT_WORLD, world_for, worlds_of
@@ -21,6 +23,9 @@ from seed.vault_config import VaultConfig
 from seed.zipped import Zipped
 
 UPLOAD = "upload"
+# An upload that a person previews and then confirms. Each of the two is a job.
+IMPORT = "import"
+_PREVIEW_LIFE = timedelta(days=1)
 SUFFIXES = (*FORMATS, *ZIP_SUFFIXES)
 _LONGEST_NAME = 200
 # Less is read in about the time that a process takes to start.
@@ -68,6 +73,31 @@ def destination(caller: Caller, world: str | None) -> str:
 
 def submit_upload(name: str, content: bytes, *, caller: Caller, world_id: str, dry_run: bool = False) -> Job:
     """Keep the bytes in the store, where any worker finds them. `name` ends in one of `SUFFIXES`."""
+    return _submit(UPLOAD, name, content, caller, world_id, dry_run=dry_run)
+
+
+def submit_preview(name: str, content: bytes, *, caller: Caller, world_id: str, title: str = "") -> Job:
+    """A dry run whose bytes are kept a while for `confirm_preview`. `title` is what a new world is called."""
+    return _submit(IMPORT, name, content, caller, world_id, dry_run=True, title=title)
+
+
+def confirm_preview(preview: Job, caller: Caller) -> str:
+    """Import it for real, once however often this is asked. Returns the id of the job that does so."""
+    with transaction.atomic():
+        preview = Job.objects.select_for_update().get(pk=preview.pk)
+        if "confirmed_as" not in preview.arguments:
+            kept = Upload.objects.filter(job=preview, job__state=Job.State.DONE)
+            if not (preview.arguments["dry_run"] and kept.exists()):
+                raise Conflict("This preview can no longer be confirmed. Upload the file again.")
+            arguments = preview.arguments | {"dry_run": False}
+            job = submit(IMPORT, caller=caller, world_id=preview.world_id, arguments=arguments)
+            Upload.objects.filter(job=preview).update(job=job)
+            preview.arguments["confirmed_as"] = job.public_id
+            preview.save(update_fields=["arguments"])
+    return str(preview.arguments["confirmed_as"])
+
+
+def _submit(kind: str, name: str, content: bytes, caller: Caller, world_id: str, **arguments: object) -> Job:
     name = storable(name)
     if len(name) > _LONGEST_NAME or not name.isprintable() or re.search(r"^\.|[/\\]", name):
         raise Invalid(
@@ -78,7 +108,7 @@ def submit_upload(name: str, content: bytes, *, caller: Caller, world_id: str, d
     tree = _tree(name, content, world_id)
     tree.listing(roots.read_config(tree, None, None).config)
     with transaction.atomic():
-        job = submit(UPLOAD, caller=caller, world_id=world_id, arguments={"name": name, "dry_run": dry_run})
+        job = submit(kind, caller=caller, world_id=world_id, arguments={"name": name, **arguments})
         Upload.objects.create(job=job, content=content)
     return job
 
@@ -94,7 +124,7 @@ def sync_upload(job: Job, caller: Caller, progress: Progress = no_progress) -> O
     upload = Upload.objects.filter(job=job).first()
     if upload is None:
         raise NotFound("The upload's content is no longer in the store. Upload it again.")
-    tree = _tree(job.arguments["name"], bytes(upload.content), job.world_id)
+    tree = _tree(job.arguments["name"], bytes(upload.content), job.arguments.get("title") or job.world_id)
     return sync_tree(
         tree, job.world_id, caller=caller, dry_run=job.arguments["dry_run"], progress=progress, on_scan=_admit
     )
@@ -102,16 +132,21 @@ def sync_upload(job: Job, caller: Caller, progress: Progress = no_progress) -> O
 
 def forget_finished_uploads() -> None:
     """Not done by the job itself, which runs again if it is killed just before it is marked done."""
-    if finished := list(Upload.objects.filter(job__finished_at__isnull=False).values_list("pk", flat=True)):
+    recent = timezone.now() - _PREVIEW_LIFE
+    previews = Job.objects.filter(
+        kind=IMPORT, state=Job.State.DONE, arguments__dry_run=True, finished_at__gt=recent
+    )
+    spent = Upload.objects.filter(job__finished_at__isnull=False).exclude(job__in=previews)
+    if finished := list(spent.values_list("pk", flat=True)):
         Upload.objects.filter(pk__in=finished).delete()
 
 
-def _tree(name: str, content: bytes, world_id: str) -> Tree:
+def _tree(name: str, content: bytes, world_name: str) -> Tree:
     if PurePosixPath(name).suffix.lower() in ZIP_SUFFIXES:
-        zipped = Zipped(content, UPLOADED + name, world_id)
-        zipped.name = world_id
+        zipped = Zipped(content, UPLOADED + name, world_name)
+        zipped.name = world_name
         return zipped
-    return UploadedFile(name, content, world_id)
+    return UploadedFile(name, content, world_name)
 
 
 def _admit(listing: Listing, scan: Scan) -> None:

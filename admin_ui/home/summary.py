@@ -41,9 +41,10 @@ def summary_of(visit: Visit) -> dict[str, Any]:
     }
     if not visit.may(Role.READER):
         return summary
-    problems, inbox = open_counts(visit.world), url_if_open(visit, "problems")
+    problems = open_counts(visit.world)
     for name, severity, tone in (("errors", Severity.ERROR, "bad"), ("warnings", Severity.WARN, "warn")):
         count = problems.get(severity, 0)
+        inbox = url_if_open(visit, "problems", severity=severity)
         figures.append(Figure(f"Open {name}", count, inbox, tone if count else "good"))
     return summary | {
         "changes": in_words(list(changes_of(visit.world.pk).defer("before", "after")[:_LISTED])),

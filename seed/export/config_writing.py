@@ -3,6 +3,7 @@
 from typing import Any
 
 from entities.naming import fold
+from entities.ontology import ENTITY_TYPES
 from seed.export.contents import Contents
 from seed.export.templates import exported_types
 from seed.export.yaml_writing import yaml_text
@@ -13,6 +14,9 @@ def config_text(contents: Contents) -> str:
     given = contents.world.ontology.config
     # A type whose template is not exported must still be known.
     bare = [name for name in contents.world.ontology.shapes if name not in exported_types(contents)]
+    # A rule that was saved in the admin may name a template's type, which lore.yaml must then declare.
+    ruled = [name for rule in given.get("rules", ()) for name in rule.get("applies_to", ())]
+    bare += [name for name in ruled if name not in ENTITY_TYPES]
     ontology = {
         "secret_fields": given.get("secret_fields", []),
         "types": {name: {} for name in (*given.get("types", ()), *bare)},

@@ -12,6 +12,7 @@ from entities.queries.census import Census, census
 from entities.worlds import World
 from seed.models import SyncedFile
 from seed.reading import Problem
+from seed.sync.changes import latest_changes
 
 # Called with the stage's name, and how many of its files are done out of how many.
 Progress = Callable[[str, int, int], None]
@@ -19,6 +20,14 @@ Progress = Callable[[str, int, int], None]
 
 def no_progress(stage: str, done: int, total: int) -> None:
     pass
+
+
+def stored_problems(world: World) -> list[Problem]:
+    """Those of all the world's files, as they were last read."""
+    files = SyncedFile.objects.filter(root__world=world.pk, problems__isnull=False)
+    return [
+        Problem(path, *one) for path, found in files.values_list("path", "problems") for one in found or ()
+    ]
 
 
 @dataclass
@@ -50,6 +59,10 @@ class Outcome:
         return SyncedFile.objects.filter(root__world=self.world.pk).count()
 
     @cached_property
+    def changes(self) -> dict[str, Any]:
+        return latest_changes(self.world) if self.changed else {}
+
+    @cached_property
     def problems(self) -> list[Problem]:
         return self.problems_in(None)
 
@@ -66,7 +79,7 @@ class Outcome:
 
     def keep(self) -> None:
         """Fetch everything now, before a dry run's changes are undone."""
-        _ = self.totals, self.violations, self.files, self.problems
+        _ = self.totals, self.violations, self.files, self.problems, self.changes
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from entities import sql
 from entities.ontology import TEMPLATES
@@ -19,6 +20,7 @@ from seed.sync.identities import Identities
 from seed.sync.linking import Linker
 from seed.sync.outcome import Progress
 from seed.sync.roots import merged_settings, parse_config
+from seed.sync.saved import CALENDAR, outranked, saved_in
 from seed.sync.scanning import Scan
 from seed.vault_config import VaultConfig
 from templates_engine.models import TemplateOffer
@@ -33,8 +35,12 @@ _MANY_REFERENCES = 500
 class Publication:
     """Writes what a scan found, with every other file that must be linked again because of it."""
 
-    def __init__(self, revision: Revision, scan: Scan, progress: Progress) -> None:
+    def __init__(
+        self, revision: Revision, scan: Scan, progress: Progress, saved: Mapping[str, Any] | None = None
+    ) -> None:
+        """`saved` is to replace the settings that were saved in the admin."""
         self._revision = revision
+        self._saved = saved_in(revision.setting.ontology) if saved is None else saved
         self._world_pk = revision.world.pk
         self._scan = scan
         self._progress = progress
@@ -81,11 +87,13 @@ class Publication:
             self._configure(default_name)
 
     def infer_eras(self, root_pk: int) -> None:
-        """Work out the world's calendar anew, though no file has changed."""
+        """Work out the world's calendar and rules anew, though no file has changed."""
         self._lend_config(root_pk)
         self._import_calendar(root_pk)
         self._lend_templates(root_pk)
-        if self._configure(""):
+        self._configure("")
+        # Rules have no bearing on how a file reads.
+        if "calendar" in self._revision.settings_before:
             self._take_in(files.known_files(files.in_world(self._world_pk)))
             self._write(root_pk)
 
@@ -98,9 +106,10 @@ class Publication:
                 file.parse()
 
     def _import_calendar(self, root_pk: int) -> None:
-        """Where no lore.yaml has a calendar, one from a file stands in for it in every root."""
+        """A saved calendar holds in every root. So does a calendar file's, where no lore.yaml has one."""
         overridden = any(config.calendar_config for config in self._configs.values())
-        if imported := imported_calendar(self._world_pk, root_pk, self._scan, overridden=overridden):
+        imported = imported_calendar(self._world_pk, root_pk, self._scan, overridden=overridden)
+        if (imported := self._saved.get(CALENDAR, imported or None)) is not None:
             calendar = Calendar.from_config(imported)
             for pk, config in self._configs.items():
                 self._configs[pk] = replace(config, calendar_config=imported, calendar=calendar)
@@ -113,7 +122,7 @@ class Publication:
         """Bring the files' templates into force, and have every file that they bear on read by them."""
         revision, offers = self._revision, TemplateOffer.objects
         own = set(offers.filter(world=self._world_pk).values_list("key", flat=True))
-        ontology = merged_settings(list(self._configs.values()))[2]
+        ontology = self._settings()[2]
         outdated: set[int] = set()
         if changed := any(file.reading.is_template for file in self._files) or any(
             old.source_key in own for old in self._known()
@@ -147,6 +156,10 @@ class Publication:
             if typed or may_name(f"{file.path}\n{file.text}", templates):
                 file.parse()
 
+    def _settings(self) -> tuple[str | None, dict[str, Any] | None, dict[str, Any]]:
+        name, calendar, ontology = merged_settings(list(self._configs.values()))
+        return name, self._saved.get(CALENDAR, calendar), outranked(ontology, self._saved)
+
     def _known(self) -> list[Known]:
         return [*(file.known for file in self._files if file.known), *self._scan.gone]
 
@@ -174,7 +187,7 @@ class Publication:
             for hint in files.lines_of(text)
         }
         hints.update(new_hints, hints_in_edits(self._world_pk))
-        name, calendar, ontology = merged_settings(list(self._configs.values()))
+        name, calendar, ontology = self._settings()
         revision = self._revision
         if templates := revision.setting.ontology.get(TEMPLATES):
             ontology[TEMPLATES] = templates

@@ -44,7 +44,7 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         if self._open and self._open[0] == "textarea":
-            self.forms[-1][1][self._open[1]] = data.removeprefix("\n").replace("\n", "\r\n")
+            self.forms[-1][1][self._open[1]] = re.sub(r"\r?\n", "\r\n", data.removeprefix("\n"))
         elif not self._inert:
             self._words.append(data)
 

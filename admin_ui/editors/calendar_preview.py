@@ -1,0 +1,72 @@
+"""What another calendar would make of a world's dates."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Count
+
+from admin_ui.lore import words
+from admin_ui.visit import Visit
+from entities.canon import Canon, open_canon
+from entities.graph.sql_backend import SqlGraph
+from entities.models import Fact
+from entities.worlds import World
+from entities.writing import Revision, revise
+
+ACTION = "change_calendar"
+_MOST_LISTED = 25
+
+
+class Rereading(NamedTuple):
+    text: str
+    facts: int
+    # Empty where it cannot be read.
+    before: str
+    after: str
+
+
+def preview_of(visit: Visit, world: World, change: Callable[[Revision], None], tried: str) -> dict[str, Any]:
+    """Make the change, look, and take it back."""
+    stored = _stored_dates(world)
+    with transaction.atomic():
+        with revise(world.id, caller=visit.caller, action=ACTION) as revision:
+            change(revision)
+        transaction.set_rollback(True)
+    before, after = (open_canon(one, graph=SqlGraph()) for one in (world, revision.world))
+    read = [Rereading(text, count, _reading(before, text), _reading(after, text)) for text, count in stored]
+    changed = [one for one in read if one.before != one.after]
+    groups = {
+        "would become unreadable": [one for one in changed if not one.after],
+        "would read differently": [one for one in changed if one.before and one.after],
+        "would become readable": [one for one in changed if not one.before],
+    }
+    return {
+        "samples": samples_of(after, tried),
+        "groups": [(what, len(found), found[:_MOST_LISTED]) for what, found in groups.items() if found],
+        "stored": len(stored),
+        "violations": revision.notes.get("violation_count", 0),
+    }
+
+
+def samples_of(canon: Canon, tried: str = "") -> list[tuple[str, str]]:
+    calendar = canon.calendar
+    months = calendar.scheme.months.listed
+    texts = [tried, "now" if calendar.current_text else "", *calendar.describe()["examples"]]
+    texts += [f"1 {months[0].name} {texts[-1].removeprefix('c. ')}"] if months else []
+    return [(text, _reading(canon, text)) for text in dict.fromkeys(texts) if text]
+
+
+def _stored_dates(world: World) -> list[tuple[str, int]]:
+    """Each with the number of facts that use it, commonest first."""
+    counts: Counter[str] = Counter()
+    facts = Fact.objects.filter(world=world.pk, removed_in=None).exclude(valid_from="", valid_until="")
+    for start, end, count in facts.values_list("valid_from", "valid_until").annotate(Count("pk")):
+        counts.update(dict.fromkeys(filter(None, (start, end)), count))
+    return sorted(counts.items(), key=lambda counted: (-counted[1], counted[0]))
+
+
+def _reading(canon: Canon, text: str) -> str:
+    date = canon.calendar.bound(text, end=False)
+    return words.understood(canon, date) if date and date.readable and not date.problem else ""

@@ -1,0 +1,1 @@
+"""The inbox: all that waits for a person's decision."""

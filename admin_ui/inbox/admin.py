@@ -1,0 +1,5 @@
+"""Registers this part's pages."""
+
+from admin_ui.inbox import clashes, files, inferred, proposals, violations
+
+__all__ = ["clashes", "files", "inferred", "proposals", "violations"]

@@ -1,0 +1,29 @@
+"""The tab of import problems."""
+
+from django.http import HttpResponse
+
+from admin_ui.inbox.file_problems import by_cause, problems_of
+from admin_ui.inbox.tabs import render_tab
+from admin_ui.lore.pages.locating import parameter
+from admin_ui.paging import page_of
+from admin_ui.registry import page
+from admin_ui.visit import AdminRequest
+from entities.access import Role
+from entities.models import Source
+
+_EXAMPLES = 5
+
+
+@page("problems/files/", "import_problems", role=Role.READER)
+def import_problems(request: AdminRequest) -> HttpResponse:
+    """A few of each cause, or with `?cause=` and `?severity=` all of one."""
+    world = request.visit.world
+    causes = by_cause(problems_of(world))
+    asked = parameter(request, "severity"), parameter(request, "cause")
+    whole = [cause for cause in causes if (cause.severity, cause.heading) == asked]
+    listed = page_of(request, whole[0].problems) if whole else None
+    shown = [(cause, list(listed) if listed else cause.problems[:_EXAMPLES]) for cause in whole or causes]
+    paths = {problem.file for _, problems in shown for problem in problems}
+    stored = Source.objects.filter(world=world.pk, removed_in=None, path__in=paths)
+    readable = set(stored.values_list("path", flat=True))
+    return render_tab(request, "import_problems", "files", causes=shown, page=listed, readable=readable)

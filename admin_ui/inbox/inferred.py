@@ -1,0 +1,42 @@
+"""The tab of facts that were inferred from prose."""
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from admin_ui.forms import errors_as_messages
+from admin_ui.inbox.stored_facts import sentence_of
+from admin_ui.inbox.tabs import back_to, choice_of, render_tab, ticked
+from admin_ui.lore.facts import Citation
+from admin_ui.lore.saving import saving
+from admin_ui.paging import page_of
+from admin_ui.registry import page
+from admin_ui.visit import AdminRequest
+from consistency.explaining import lines_at
+from entities.access import Role
+from entities.editing.inferences import inferred_facts, judge_inferred
+from entities.links import without_links
+from seed.report import counted
+
+
+@page("problems/inferred/", "inferred", role=Role.READER)
+def inferred(request: AdminRequest) -> HttpResponse:
+    visit = request.visit
+    facts = inferred_facts(visit.world).select_related("subject", "object", "source").defer("source__text")
+    listed = page_of(request, facts)
+    lines = lines_at(visit.canon, [{"file": fact.source.path, "line": fact.line} for fact in listed])
+    rows = [
+        (fact, sentence_of(fact), Citation(line.file, line.line), without_links(line.text))
+        for fact, line in zip(listed, lines, strict=True)
+    ]
+    return render_tab(request, "inferred", "inferred", page=listed, rows=rows)
+
+
+@page("problems/inferred/judge/", "judge_inferred", role=Role.EDITOR)
+@require_POST
+def judge(request: AdminRequest) -> HttpResponse:
+    with errors_as_messages(request):
+        verdict = choice_of(request, ("confirm", "reject"))
+        with saving(request, f"{verdict}_inferred") as save:
+            count = judge_inferred(save.editor, ticked(request), confirm=verdict == "confirm")
+            save.message = f"{verdict.capitalize()}ed {counted(count, 'fact')}."
+    return back_to(request, "inferred")

@@ -1,0 +1,106 @@
+"""A proposed tool call in a writer's words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from string import Formatter
+from typing import Any, NamedTuple
+
+from admin_ui.inbox.stored_facts import facts_with_keys, sentence_of
+from admin_ui.lore import words
+from entities.models import Entity, ToolWrite
+from entities.worlds import World
+from mcp_api.proposals import view_of
+
+_HEADLINES = {
+    "add_entity": "Add {name}",
+    "update_entity": "Edit {entity}",
+    "delete_entity": "Delete {entity}, with all its facts",
+    "set_alias": "Change the other names of {entity}",
+    "merge_entities": "Merge {entity} into {into}",
+    "update_relation": "Change the fact “{fact_id}”",
+    "retcon": "Rewrite canon, so that this was never so: “{fact_id}”",
+    "undo_change": "Undo change {revision}",
+    "add_lore_source": "Add the note {title}",
+}
+_LABELS = {"valid_from": "From", "valid_until": "Until", "replacement": "Instead"}
+_ENTITY_ARGUMENTS = ("entity", "into", "subject", "object")
+_FACT_PARTS = ("subject", "relation", "object", "value", "valid_from", "valid_until")
+
+
+class Worded(NamedTuple):
+    proposal: ToolWrite
+    headline: str
+    # Every argument that the headline does not tell, so that nothing is approved unseen.
+    details: list[tuple[str, str]]
+    evidence: Mapping[str, Any] | None
+    # The violations that it would have caused when it was proposed.
+    warnings: list[str]
+
+
+def proposals_in_words(world: World, proposals: Sequence[ToolWrite]) -> list[Worded]:
+    views = [view_of(proposal) for proposal in proposals]
+    texts = {text for view in views for text in _references(view["arguments"])}
+    names = dict(Entity.objects.filter(world=world.pk, slug__in=texts).values_list("slug", "name"))
+    facts = facts_with_keys(world, [text.lower() for text in texts])
+    sentences = {fact.key: sentence_of(fact) for fact in facts}
+    worded = []
+    for proposal, view in zip(proposals, views, strict=True):
+        arguments = _named(view["arguments"], names)
+        if "fact_id" in arguments:
+            arguments["fact_id"] = sentences.get(str(arguments["fact_id"]).lower(), "a fact that is gone")
+        headline, told = _headline(proposal.tool, arguments)
+        details = [
+            (_label(name), _text(value))
+            for name, value in arguments.items()
+            if name not in told and (value not in (False, {}, "") or _is_meant(proposal.tool, name, value))
+        ]
+        warnings = [words.plainly(one["details"]) for one in proposal.result.get("violations", ())]
+        worded.append(Worded(proposal, headline, details, view["evidence"], warnings))
+    return worded
+
+
+def _is_meant(tool: str, name: str, value: object) -> bool:
+    """Whether an empty argument does something: it clears a field, or gives a secret away."""
+    return not tool.startswith("add_") and (name == "secret" or value == "")
+
+
+def _references(arguments: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in arguments.items():
+        if name == "replacement" and isinstance(value, Mapping):
+            yield from _references(value)
+        elif name in (*_ENTITY_ARGUMENTS, "fact_id") and isinstance(value, str):
+            yield value
+
+
+def _named(arguments: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+    named = {name: value for name, value in arguments.items() if value is not None}
+    for name, value in named.items():
+        if name == "replacement" and isinstance(value, Mapping):
+            named[name] = _named({part: text for part, text in value.items() if text}, names)
+        elif name in _ENTITY_ARGUMENTS and isinstance(value, str):
+            named[name] = names.get(value, value)
+    return named
+
+
+def _headline(tool: str, arguments: Mapping[str, Any]) -> tuple[str, Sequence[str]]:
+    """With the arguments that it tells."""
+    if tool == "add_relation":
+        subject, relation, target, value, start, end = (arguments.get(part, "") for part in _FACT_PARTS)
+        return f"Add the fact “{words.sentence(subject, relation, target or value, start, end)}”", _FACT_PARTS
+    if pattern := _HEADLINES.get(tool):
+        told = [name for _, name, _, _ in Formatter().parse(pattern) if name]
+        return pattern.format_map({name: arguments.get(name, "") for name in told}), told
+    return words.label(tool), ()
+
+
+def _label(name: str) -> str:
+    return _LABELS.get(name) or words.label(name)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "\n".join(f"{_label(name)}: {_text(part)}" for name, part in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(_text, value)) or "(none)"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "(removed)" if value in (None, "") else str(value)

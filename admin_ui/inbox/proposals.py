@@ -1,0 +1,59 @@
+"""The tab of edits that LLMs and tokens have proposed."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from admin_ui.forms import errors_as_messages
+from admin_ui.inbox.proposal_words import proposals_in_words
+from admin_ui.inbox.tabs import back_to, choice_of, render_tab, ticked
+from admin_ui.lore import words
+from admin_ui.paging import page_of
+from admin_ui.registry import page
+from admin_ui.visit import AdminRequest
+from entities.access import Role
+from entities.errors import LoreError
+from entities.models import ToolWrite
+from mcp_api.proposals import decide, proposals_of
+from seed.report import counted
+
+# In the session: why each proposal of the last batch failed.
+_FAILURES = "failed_proposals"
+_FACT_IS_GONE = "The fact has been changed or removed since this was proposed."
+
+
+@page("problems/proposals/", "proposals", role=Role.READER)
+def proposals(request: AdminRequest) -> HttpResponse:
+    world = request.visit.world
+    listed = page_of(request, proposals_of(world).filter(status=ToolWrite.Status.PENDING))
+    failures = request.session.pop(_FAILURES, {})
+    rows = [(one, failures.get(str(one.proposal.pk))) for one in proposals_in_words(world, list(listed))]
+    return render_tab(request, "proposals", "proposals", page=listed, rows=rows)
+
+
+@page("problems/proposals/decide/", "decide_proposals", role=Role.EDITOR)
+@require_POST
+def decide_ticked(request: AdminRequest) -> HttpResponse:
+    with errors_as_messages(request):
+        approve = choice_of(request, ("approve", "reject")) == "approve"
+        _decide(request, [int(pk) for pk in ticked(request) if pk.isdecimal() and len(pk) < 19], approve)
+    return back_to(request, "proposals")
+
+
+def _decide(request: AdminRequest, pks: list[int], approve: bool) -> None:
+    """Oldest first, as a later one may build on an earlier."""
+    visit, failures = request.visit, {}
+    waiting = list(proposals_of(visit.world).filter(pk__in=pks, status=ToolWrite.Status.PENDING))
+    for proposal in waiting:
+        try:
+            decide(visit.caller, visit.world, proposal.pk, approve=approve)
+        except LoreError as error:
+            is_gone = str(error).startswith("fact_id: ")
+            failures[str(proposal.pk)] = _FACT_IS_GONE if is_gone else words.plainly(error)
+    if done := len(waiting) - len(failures):
+        messages.success(request, f"{'Approved' if approve else 'Rejected'} {counted(done, 'proposal')}.")
+    if decided := len(set(pks)) - len(waiting):
+        messages.info(request, f"Someone had already decided on {counted(decided, 'proposal')}.")
+    if failures:
+        messages.error(request, f"{counted(len(failures), 'proposal')} failed and will wait. See why below.")
+        request.session[_FAILURES] = failures

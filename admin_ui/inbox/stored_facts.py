@@ -1,0 +1,21 @@
+"""Facts by id, in one query however many they are, and in words."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from admin_ui.lore import words
+from entities.fact_keys import ALL_RANKS
+from entities.models import Fact
+from entities.worlds import World
+
+
+def facts_with_keys(world: World, keys: Collection[str]) -> QuerySet[Fact]:
+    """Those that have left canon too."""
+    facts = Fact.objects.filter(world=world.pk, rank__in=ALL_RANKS, key__in=keys)
+    return facts.select_related("subject", "object")
+
+
+def sentence_of(fact: Fact) -> str:
+    target = fact.object.name if fact.object else fact.value
+    return words.sentence(fact.subject.name, fact.relation, target, fact.valid_from, fact.valid_until)

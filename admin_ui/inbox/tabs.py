@@ -1,0 +1,50 @@
+"""The inbox's tabs with their counts, and what its pages share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from admin_ui.inbox.file_problems import problems_of
+from admin_ui.lore.saving import render_with_outcome
+from admin_ui.visit import AdminRequest
+from consistency.reading import violations_in
+from entities.editing.clashes import clashes_of
+from entities.editing.inferences import inferred_facts
+from entities.errors import Invalid
+from entities.models import Clash, ToolWrite
+from mcp_api.proposals import proposals_of
+
+_KEPT_PARAMETERS = ("page", "status", "severity", "kind")
+
+
+def render_tab(request: AdminRequest, tab: str, template: str, /, **context: Any) -> HttpResponse:
+    world = request.visit.world
+    faults = [problem for problem in problems_of(world) if problem.severity != "info"]
+    tabs = [
+        ("problems", "Violations", violations_in(world).count()),
+        ("import_problems", "Import problems", len(faults)),
+        ("clashes", "Clashes", clashes_of(world.pk).filter(status=Clash.Status.OPEN).count()),
+        ("inferred", "Inferred facts", inferred_facts(world).count()),
+        ("proposals", "Proposals", proposals_of(world).filter(status=ToolWrite.Status.PENDING).count()),
+    ]
+    return render_with_outcome(request, f"inbox/{template}", "Inbox", tabs=tabs, tab=tab, **context)
+
+
+def back_to(request: AdminRequest, tab: str) -> HttpResponse:
+    """The list as it was filtered and paged, which a form passes on in its address."""
+    return redirect(request.visit.url(tab, **{name: request.GET.get(name) for name in _KEPT_PARAMETERS}))
+
+
+def ticked(request: AdminRequest) -> list[str]:
+    if not (chosen := [text for text in request.POST.getlist("chosen") if text.isprintable()]):
+        raise Invalid("Nothing was ticked. Tick at least one first.")
+    return chosen
+
+
+def choice_of(request: AdminRequest, choices: Sequence[str]) -> str:
+    """The button that was pressed."""
+    if (choice := request.POST.get("do", "")) not in choices:
+        raise Invalid("Use one of the page’s buttons.")
+    return choice

@@ -1,0 +1,137 @@
+"""The tab of violations: why each is one, and the ways to mend or accept it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from admin_ui.forms import errors_as_messages
+from admin_ui.inbox.stored_facts import facts_with_keys, sentence_of
+from admin_ui.inbox.tabs import back_to, choice_of, render_tab
+from admin_ui.lore import words
+from admin_ui.lore.facts import Citation
+from admin_ui.lore.pages.locating import parameter
+from admin_ui.lore.remembering import TextField
+from admin_ui.paging import page_of
+from admin_ui.registry import Group, Menu, page
+from admin_ui.visit import AdminRequest, Visit
+from consistency.accepting import set_status
+from consistency.explaining import lines_at
+from consistency.models import Label, Severity, Status, Violation
+from consistency.reading import described, failed_rules, violations_in
+from consistency.rulebook import every_rule
+from consistency.runs import run_full_check
+from entities.access import Role
+from entities.errors import Invalid, LoreError
+from entities.models import Fact
+from entities.ontology import EXISTS
+from mcp_api.arguments import MAX_TEXT_LENGTH
+from seed.report import counted
+
+_A_PAGE = 20
+_MOST_FACTS = 6
+_KINDS = {
+    Label.CONTRADICTION.value: "Contradiction",
+    Label.ANACHRONISM.value: "Anachronism",
+    Label.ORPHAN.value: "Orphan",
+    Label.ONTOLOGY_VIOLATION.value: "Broken rule",
+}
+# Each filter's parameter, column and choices. The first choice is the default.
+_FILTERS = (
+    ("status", "status", {Status.OPEN.value: "Open", Status.ACCEPTED.value: "Accepted"}),
+    (
+        "severity",
+        "severity",
+        {"": "Any severity", Severity.ERROR.value: "Errors", Severity.WARN.value: "Warnings"},
+    ),
+    ("kind", "label", {"": "Every kind", **_KINDS}),
+)
+
+
+class NoteForm(forms.Form):
+    note = TextField("Why it is meant")
+
+
+@page("problems/", "problems", role=Role.READER, menu=Menu("Inbox", "inbox", Group.MEND, 10))
+def violations(request: AdminRequest) -> HttpResponse:
+    world = request.visit.world
+    found, filters = violations_in(world, None), []
+    for name, column, choices in _FILTERS:
+        value = parameter(request, name) if parameter(request, name) in choices else next(iter(choices))
+        found = found.filter(**{column: value}) if value else found
+        filters.append((name, choices.items(), value))
+    listed = page_of(request, found, _A_PAGE)
+    return render_tab(
+        request,
+        "problems",
+        "violations",
+        page=listed,
+        cards=_cards(request.visit, list(listed)),
+        filters=filters,
+        is_filtered=any(value not in ("", Status.OPEN) for *_, value in filters),
+        failed=[(words.label(one["rule_id"]), one["count"], one["example"]) for one in failed_rules(world)],
+        longest_note=MAX_TEXT_LENGTH,
+    )
+
+
+def _cards(visit: Visit, found: Sequence[Violation]) -> list[dict[str, Any]]:
+    canon, shown = visit.canon, described(visit.world, found)
+    rules = {rule.id: rule for rule in every_rule(canon.ontology)}
+    own = {rule["id"] for rule in canon.ontology.config.get("rules", ())}
+    keys = [key for violation in found for key in violation.fact_ids[:_MOST_FACTS]]
+    facts = {fact.key: fact for fact in facts_with_keys(visit.world, keys).filter(removed_in=None)}
+    places = [place for one in shown for place in one["locations"][:_MOST_FACTS]]
+    texts = {(line.file, line.line): line.text for line in lines_at(canon, places)}
+    cards = []
+    for violation, one in zip(found, shown, strict=True):
+        rule = rules.get(violation.rule_id)
+        at_fault = [facts[key] for key in violation.fact_ids[:_MOST_FACTS] if key in facts]
+        lines = [Citation(place["file"], place["line"]) for place in one["locations"][:_MOST_FACTS]]
+        cards.append(
+            {
+                "violation": violation,
+                "kind": _KINDS[violation.label],
+                "details": words.plainly(violation.details),
+                "entities": one["entities"],
+                "rule": words.plainly(rule.description) if rule and not rule.predicate else "",
+                "fixes": [words.plainly(fix) for fix in rule.fixes] if rule and not rule.predicate else [],
+                "is_own_rule": violation.rule_id in own,
+                "facts": [(sentence_of(fact), _form_for(visit, fact)) for fact in at_fault],
+                "lines": [(cited, texts[cited]) for cited in lines if cited.has_text],
+            }
+        )
+    return cards
+
+
+def _form_for(visit: Visit, fact: Fact) -> str:
+    if fact.relation == EXISTS:
+        return visit.url("entity_edit", fact.subject.slug)
+    return visit.url("entity_fact", fact.subject.slug, fact.key)
+
+
+@page("problems/violation/<slug:key>/", "judge_violation", role=Role.EDITOR)
+@require_POST
+def judge(request: AdminRequest, key: str) -> HttpResponse:
+    visit, form = request.visit, NoteForm(request.POST)
+    with errors_as_messages(request):
+        status = Status(choice_of(request, (Status.ACCEPTED, Status.OPEN)))
+        if not form.is_valid():
+            raise Invalid(f"A note is plain text of up to {MAX_TEXT_LENGTH:,} characters.")
+        try:
+            set_status(visit.world, visit.caller, key, status, form.cleaned_data["note"])
+        except LoreError:
+            raise Invalid("That violation is gone: its facts have changed.") from None
+        messages.success(request, "Reopened." if status is Status.OPEN else "Accepted as intended.")
+    return back_to(request, "problems")
+
+
+@page("problems/check/", "run_check", role=Role.EDITOR)
+@require_POST
+def run_check(request: AdminRequest) -> HttpResponse:
+    run = run_full_check(request.visit.world, request.visit.caller.name).record
+    found = f"{counted(run.still_open, 'open violation')}, {run.opened:,} new and {run.resolved:,} mended"
+    messages.success(request, f"Checked the whole world: {found}.")
+    return back_to(request, "problems")

@@ -1,0 +1,1 @@
+"""Worlds in and out: import by upload, and export as a zip."""

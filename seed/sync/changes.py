@@ -1,0 +1,38 @@
+"""What one sync did to its world, in brief."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from entities.models import Entity, LoreEvent
+from entities.queries.history import differences
+from entities.worlds import World
+
+_MOST_NAMED = 30
+
+
+def latest_changes(world: World) -> dict[str, Any]:
+    """Of the world's latest revision, as JSON: its counts, and the first few names and facts."""
+    number = world.revision
+    event = LoreEvent.objects.get(world=world.pk, revision=number)
+    told = differences([event])[number]
+    groups = {
+        "added": Q(added_in=number, removed_in=None),
+        "changed": Q(pk__in=event.touched, added_in__lt=number, removed_in=None),
+        "removed": Q(removed_in=number, added_in__lt=number),
+    }
+    entities = {}
+    for verb, condition in groups.items():
+        found = Entity.objects.filter(condition, world=world.pk).order_by("stub", "folded")
+        if count := found.count():
+            entities[verb] = {
+                "count": count,
+                "names": list(found.values_list("name", flat=True)[:_MOST_NAMED]),
+            }
+    return {
+        "counts": dict(event.counts),
+        "entities": entities,
+        "before": told.before,
+        "after": told.after,
+        "new_calendar": number > 1 and "calendar" in event.before,
+    }
