@@ -1,24 +1,23 @@
 """Finding an entity from part of a name, or from a misspelling."""
 
 import re
-from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from itertools import islice, takewhile
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from copy import copy
+from dataclasses import dataclass
+from heapq import nsmallest
+from itertools import filterfalse, islice, takewhile
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from entities import sql
 from entities.canon import Canon
-from entities.graph.protocol import EntityRecord, Scope
-from entities.graph.visible import FACT_WITH_ENDS, entity_columns, entity_record, visible, visible_facts
+from entities.graph.protocol import EntityRecord
 from entities.naming import fold, without_accents
-from entities.sql import Where
-from entities.worlds import World
 
 _WORD = re.compile(r"[^\W_]+")
+_JOINING_WORDS = frozenset({"the", "and", "of"})
 _MOST_WORDS = 12
 _MOST_SPELLINGS = 50
 _MOST_CANDIDATES = 2000
@@ -38,28 +37,69 @@ def _plain(name: str) -> str:
     return " ".join(_WORD.findall(without_accents(fold(name)).replace("'", ""))) or fold(name)
 
 
-class NameIndex:
-    def __init__(self, names: Iterable[tuple[EntityRecord, str]], fact_counts: Mapping[int, int]) -> None:
-        self._fact_counts = fact_counts
+@dataclass(frozen=True, slots=True, eq=False)
+class _Name:
+    plain: str
+    entity: EntityRecord
+    written: str
+
+    def order(self) -> tuple[int, str, str, str]:
         # Shortest first, so that a cut list of candidates keeps those most like the query.
-        self._names = sorted(
-            ((_plain(name), entity, name) for entity, name in names),
-            key=lambda entry: (len(entry[0]), entry[0], entry[1].id, entry[2]),
-        )
-        self._holders: defaultdict[str, set[int]] = defaultdict(set)
-        for index, (plain, _, _) in enumerate(self._names):
-            for word in plain.split():
-                self._holders[word].add(index)
+        return len(self.plain), self.plain, self.entity.id, self.written
+
+
+class NameIndex:
+    """It never changes, so threads share it freely."""
+
+    def __init__(self, names: Iterable[tuple[EntityRecord, str]], fact_counts: Mapping[int, int]) -> None:
+        self._fact_counts = dict(fact_counts)
+        self._names: dict[int, tuple[_Name, ...]] = {}
+        # Tuples, since most words have one holder and a set is five times the size.
+        self._holders = {word: tuple(holders) for word, holders in self._add(names).items()}
         self._words = sorted(self._holders)
+
+    def _add(self, names: Iterable[tuple[EntityRecord, str]]) -> dict[str, list[_Name]]:
+        """Files them by entity, and returns them by word."""
+        by_entity: defaultdict[int, list[_Name]] = defaultdict(list)
+        by_word: defaultdict[str, list[_Name]] = defaultdict(list)
+        for entity, written in names:
+            name = _Name(_plain(written), entity, written)
+            by_entity[entity.pk].append(name)
+            for word in set(name.plain.split()):
+                by_word[word].append(name)
+        self._names |= {pk: tuple(own) for pk, own in by_entity.items()}
+        return by_word
+
+    def holds(self, pk: int) -> bool:
+        return pk in self._names
+
+    def updated(
+        self, pks: Collection[int], names: Iterable[tuple[EntityRecord, str]], fact_counts: Mapping[int, int]
+    ) -> "NameIndex":
+        """A copy in which these entities have just these names and counts."""
+        new = copy(self)
+        new._fact_counts = self._fact_counts | {pk: fact_counts.get(pk, 0) for pk in pks}
+        new._names, new._holders, new._words = self._names.copy(), self._holders.copy(), self._words.copy()
+        gone = {name for pk in pks for name in new._names.pop(pk, ())}
+        added = new._add(names)
+        for word in {*added, *(word for name in gone for word in name.plain.split())}:
+            before = new._holders.pop(word, ())
+            if after := (*filterfalse(gone.__contains__, before), *added.get(word, ())):
+                new._holders[word] = after
+            if not before:
+                insort(new._words, word)
+            elif not after:
+                del new._words[bisect_left(new._words, word)]
+        return new
 
     def search(self, query: str, types: Iterable[str] | None = None) -> list[Match]:
         """Each entity that fits, once, best first."""
         plain, allowed = _plain(query), set(types) if types else None
-        fitting = (self._names[index] for index in sorted(self._candidates(plain.split()[:_MOST_WORDS])))
+        candidates = self._candidates(plain.split()[:_MOST_WORDS])
+        fitting = (name for name in candidates if not allowed or name.entity.type in allowed)
         best: dict[int, Match] = {}
-        for candidate, entity, name in islice(
-            (entry for entry in fitting if not allowed or entry[1].type in allowed), _MOST_CANDIDATES
-        ):
+        for found in nsmallest(_MOST_CANDIDATES, fitting, key=_Name.order):
+            candidate, entity, name = found.plain, found.entity, found.written
             score = _score(plain, candidate)
             if score < 1 and f" {plain} " in f" {candidate} ":
                 # Of those who bear the name, the one that the world says most about is likeliest meant.
@@ -69,19 +109,28 @@ class NameIndex:
                 best[entity.pk] = Match(entity, name, score)
         return sorted(best.values(), key=self._rank)
 
+    def sole_bearer(self, query: str) -> EntityRecord | None:
+        """The one entity with every word of the query, whole, in a name or alias."""
+        words = set(_plain(query).split()) - _JOINING_WORDS
+        if not words or not all(word in self._holders for word in words):
+            return None
+        rarest = min((self._holders[word] for word in words), key=len)
+        bearers = {name.entity for name in rarest if words.issubset(name.plain.split())}
+        return bearers.pop() if len(bearers) == 1 else None
+
     def _rank(self, match: Match) -> tuple[float, bool, bool, int, str]:
         entity = match.entity
         count = self._fact_counts.get(entity.pk, 0)
         return -match.score, entity.stub, match.name != entity.name, -count, entity.id
 
-    def _candidates(self, words: list[str]) -> set[int]:
+    def _candidates(self, words: list[str]) -> set[_Name]:
         """The names that hold the query's rarest word, and as many of its other words as any name does."""
-        found: set[int] = set()
+        found: set[_Name] = set()
         for holders in sorted(filter(None, map(self._holding, words)), key=len):
-            found = (found & holders or found) if found else holders
+            found = (found.intersection(holders) or found) if found else set(holders)
         return found
 
-    def _holding(self, word: str) -> set[int]:
+    def _holding(self, word: str) -> Collection[_Name]:
         following = (self._words[at] for at in range(bisect_left(self._words, word), len(self._words)))
         spellings = list(islice(takewhile(lambda known: known.startswith(word), following), _MOST_SPELLINGS))
         if word not in self._holders:
@@ -106,19 +155,6 @@ def _score(query: str, name: str) -> float:
 
 
 def name_index(canon: Canon) -> NameIndex:
-    return _build(canon.world, canon.scope._replace(as_of=None))
+    from entities.queries.name_upkeep import current_index
 
-
-@lru_cache(maxsize=8)
-def _build(world: World, scope: Scope) -> NameIndex:
-    where = visible(scope, "e").add("e.world_id = %s", world.pk)
-    entities = {
-        row[0]: entity_record(row) for row in sql.select(f"SELECT {entity_columns('e')} FROM entity e", where)
-    }
-    where = visible(scope, "a", Where("a.kind = 'alias'").add("a.world_id = %s", world.pk))
-    aliases = sql.select("SELECT DISTINCT a.entity_id, a.value FROM attribute a", where)
-    names = [(entity, entity.name) for entity in entities.values()]
-    names += [(entities[pk], alias) for pk, alias in aliases if pk in entities]
-    where = visible_facts(scope).add("f.world_id = %s", world.pk).add("f.object_id IS NOT NULL")
-    ends = sql.select(f"SELECT f.subject_id, f.object_id FROM {FACT_WITH_ENDS}", where)
-    return NameIndex(names, Counter(pk for pair in ends for pk in pair))
+    return current_index(canon.world, canon.scope._replace(as_of=None))
