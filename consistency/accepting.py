@@ -4,11 +4,11 @@ from django.utils import timezone
 
 from consistency.models import Status, Violation
 from consistency.reading import violation_with_id
-from consistency.runs import locked
 from consistency.signals import violations_changed
 from entities.access import Caller
 from entities.errors import Forbidden, Invalid
 from entities.worlds import World
+from entities.writing import locked
 
 
 def set_status(world: World, caller: Caller, violation_id: str, status: Status, note: str) -> Violation:

@@ -1,8 +1,6 @@
 """When checks run: with each write, on demand, and every night."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.db import OperationalError, transaction
@@ -15,11 +13,9 @@ from consistency.reading import described, violations_with_ids
 from consistency.storing import Difference, store
 from entities import sql
 from entities.canon import open_canon
-from entities.errors import NotFound, quoted
 from entities.graph.sql_backend import SqlGraph
-from entities.models import Setting
 from entities.worlds import World, all_worlds
-from entities.writing import Revision
+from entities.writing import Revision, locked
 
 logger = logging.getLogger(__name__)
 
@@ -32,16 +28,6 @@ class FullRun(NamedTuple):
     world: World
     record: CheckRun
     difference: Difference
-
-
-@contextmanager
-def locked(world: World) -> Iterator[World]:
-    """A transaction in which nobody else writes to this world, and the world as it now stands."""
-    with transaction.atomic():
-        setting = Setting.objects.select_for_update().filter(pk=world.pk).first()
-        if setting is None:
-            raise NotFound(f"No world is called {quoted(world.id)}.")
-        yield World.of(setting)
 
 
 def run_full_check(world: World, actor: str, trigger: str = CheckRun.Trigger.DEMAND) -> FullRun:

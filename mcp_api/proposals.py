@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from entities.access import Caller
 from entities.errors import Conflict, Forbidden, LoreError, NotFound
-from entities.models import Setting, ToolWrite
+from entities.models import ToolWrite
 from entities.worlds import World
+from entities.writing import locked
 from mcp_api.calling import call_tool
 from mcp_api.evidence import Evidence, quotation_now, view_of_evidence, write_with_new_ends
 
@@ -49,8 +49,7 @@ def decide(
     Only with `force` is a fact approved whose quotation has left its note.
     """
     _check_right(caller)
-    with transaction.atomic():
-        list(Setting.objects.select_for_update().filter(pk=world.pk).values_list("pk"))
+    with locked(world):
         proposal = proposals_of(world).filter(pk=proposal_id).first() if 0 < proposal_id < 2**63 else None
         if proposal is None:
             raise NotFound(f"World {world.id} has no proposal {proposal_id}.")

@@ -10,9 +10,9 @@ from entities.access import Caller
 from entities.canon import Canon
 from entities.editing.editor import Editor
 from entities.errors import Conflict, quoted
-from entities.models import Setting, ToolWrite
+from entities.models import ToolWrite
 from entities.worlds import world_for
-from entities.writing import revise
+from entities.writing import locked, revise
 from mcp_api.registry import Tool
 
 # Called inside the write's lock, before anything is changed. It refuses the write by raising.
@@ -28,9 +28,8 @@ def run_edit(
     world = world_for(caller, values.pop("world_id"))
     dry_run, key = values.pop("dry_run"), values.pop("idempotency_key") or ""
     arguments = to_jsonable_python(values)
-    with transaction.atomic():
-        # Taken first, so that a retry that arrives early waits for the answer to the first try.
-        list(Setting.objects.select_for_update().filter(pk=world.pk).values_list("pk"))
+    # Taken first, so that a retry that arrives early waits for the answer to the first try.
+    with locked(world):
         if key and not dry_run and (earlier := _earlier(tool, world.pk, caller, key, arguments)):
             return {**earlier.result, "replayed": True}
 

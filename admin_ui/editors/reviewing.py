@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, nullcontext
 from hashlib import blake2s
 
 from admin_ui.visit import AdminRequest
-from consistency.runs import locked
 from entities.worlds import World
+from entities.writing import locked
 
 
 class Review:

@@ -1,6 +1,15 @@
 """The one write path. Every change to a world is made inside `revise`."""
 
-from entities.writing.revision import Revision, revise, revision_written
+from entities.writing.revision import Revision, locked, revise, revision_written
 from entities.writing.statements import SaidAttribute, SaidFact, SaidPassage, Statement
 
-__all__ = ["Revision", "SaidAttribute", "SaidFact", "SaidPassage", "Statement", "revise", "revision_written"]
+__all__ = [
+    "Revision",
+    "SaidAttribute",
+    "SaidFact",
+    "SaidPassage",
+    "Statement",
+    "locked",
+    "revise",
+    "revision_written",
+]

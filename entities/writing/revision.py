@@ -222,6 +222,16 @@ class Revision:
 
 
 @contextmanager
+def locked(world: World) -> Iterator[World]:
+    """A transaction in which nobody else writes to this world, and the world as it now stands."""
+    with transaction.atomic():
+        setting = Setting.objects.select_for_update().filter(pk=world.pk).first()
+        if setting is None:
+            raise NotFound(f"No world is called {quoted(world.id)}.")
+        yield World.of(setting)
+
+
+@contextmanager
 def revise(
     world_id: str, *, caller: Caller, action: str, create: bool = False, is_demo: bool = False
 ) -> Iterator[Revision]:
