@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from entities.unicode_forms import normalize
+
 _STRAIGHT = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -17,26 +19,26 @@ MAX_SLUG_LENGTH = 100
 def fold(name: str) -> str:
     """The form in which two spellings of a name are equal: case, Unicode form, quotes and spacing aside."""
     if not name.isascii():
-        name = unicodedata.normalize("NFKC", name).translate(_STRAIGHT)
+        name = normalize("NFKC", name).translate(_STRAIGHT)
     return " ".join(name.casefold().split())[:MAX_NAME_LENGTH]
 
 
 def without_accents(text: str) -> str:
     if text.isascii():
         return text
-    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return "".join(char for char in normalize("NFKD", text) if not unicodedata.combining(char))
 
 
 def slugify(name: str) -> str:
     """An id for a name, in any script: `House Vyr` gives `house-vyr`."""
-    plain = unicodedata.normalize("NFC", without_accents(fold(name))).replace("'", "")
+    plain = normalize("NFC", without_accents(fold(name))).replace("'", "")
     return _NOT_ALPHANUMERIC.sub("-", plain)[:MAX_SLUG_LENGTH].strip("-")
 
 
 @lru_cache(maxsize=4096)
 def relation_name(text: str) -> str:
     """`member of`, `memberOf` and `Member-Of` all give `MEMBER_OF`."""
-    spaced = _WORD_BREAK.sub("_", unicodedata.normalize("NFKC", text))
+    spaced = _WORD_BREAK.sub("_", normalize("NFKC", text))
     return _NOT_ALPHANUMERIC.sub("_", spaced).upper()[:MAX_SLUG_LENGTH].strip("_")
 
 

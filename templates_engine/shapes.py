@@ -1,6 +1,5 @@
 """What templates add to a world's ontology, where the readers and the write path find it."""
 
-import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from entities.audience import GM
 from entities.naming import field_key
 from entities.ontology import Shape
+from entities.unicode_forms import normalize
 from templates_engine.schema import Template
 
 _SEPARATORS = str.maketrans("", "", " -_\xa0")
@@ -47,5 +47,5 @@ def as_config(shapes: Mapping[str, Shape]) -> dict[str, dict[str, Any]]:
 
 def may_name(text: str, types: Collection[str]) -> bool:
     """False only if the text cannot name any of these types, in any spelling."""
-    squeezed = unicodedata.normalize("NFKC", text).casefold().translate(_SEPARATORS)
+    squeezed = normalize("NFKC", text).casefold().translate(_SEPARATORS)
     return any(field_key(name) in squeezed for name in types)

@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from Stemmer import Stemmer
 
 from entities.search.english import FILLERS, PLAIN_FORMS
+from entities.unicode_forms import normalize
 
 _MAX_TERM_LENGTH = 60
 _MOST_REMEMBERED = 100_000
@@ -42,9 +43,9 @@ def _terms_in(chunk: str) -> Iterator[str]:
         yield from map(_stem, _ASCII_WORD.findall(chunk.lower()))
         return
     # Russian word endings need their й, which is no accented и.
-    parted = unicodedata.normalize("NFKD", chunk).casefold().replace("и\u0306", "й")
+    parted = normalize("NFKD", chunk).casefold().replace("и\u0306", "й")
     bare = _IGNORED.sub("", parted).translate(_PLAIN_LETTERS)
-    for kind, chars in groupby(unicodedata.normalize("NFC", bare), _kind_of):
+    for kind, chars in groupby(normalize("NFC", bare), _kind_of):
         run = "".join(chars)
         if kind == "word":
             yield _stem(run)

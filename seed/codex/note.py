@@ -1,11 +1,11 @@
 """Reads one Obsidian note into an entity and its facts."""
 
-import unicodedata
 from dataclasses import replace
 from functools import lru_cache
 
 from entities.audience import GM, PUBLIC
 from entities.naming import field_key, fold
+from entities.unicode_forms import normalize
 from seed.codex.advice import advice_on
 from seed.codex.body import Body
 from seed.codex.cues import CONFIDENCE, CueReader
@@ -89,7 +89,7 @@ def name_of(path: str) -> str:
     stem, _, extension = name.rpartition(".")
     if stem.strip() and extension.lower() in ("md", "markdown"):
         name = stem
-    return name.strip() if name.isascii() else unicodedata.normalize("NFC", storable(name)).strip()
+    return name.strip() if name.isascii() else normalize("NFC", storable(name)).strip()
 
 
 def fields_of(path: str, text: str, config: VaultConfig) -> list[Field]:
@@ -108,7 +108,7 @@ def _all_fields(front: Frontmatter, body: Body) -> list[Field]:
 
 def _normalised(text: str) -> str:
     if not text.isascii() or "\0" in text:
-        text = unicodedata.normalize("NFC", storable(text)).replace("\xa0", " ")
+        text = normalize("NFC", storable(text)).replace("\xa0", " ")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

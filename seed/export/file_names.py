@@ -1,12 +1,12 @@
 """Names for notes and folders that are safe on every system, and that a wiki link can hold."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection
 
 from entities.graph.protocol import EntityRecord
 from entities.naming import fold
+from entities.unicode_forms import normalize
 from seed.codex.markup import ATTACHMENT
 from seed.vault_config import VaultConfig
 
@@ -37,7 +37,7 @@ _MAX_ID_BYTES = 30
 def portable(name: str, max_bytes: int = _MAX_BYTES) -> str:
     """`name` itself if it can name a file, else the nearest that can. It may be empty."""
     text = "".join(char if char.isprintable() else " " for char in _UNSAFE.sub(" ", name))
-    text = " ".join(unicodedata.normalize("NFC", text).split()).lstrip(" .~-")
+    text = " ".join(normalize("NFC", text).split()).lstrip(" .~-")
     text = text.encode()[:max_bytes].decode(errors="ignore").rstrip(" .")
     if _RESERVED.match(fold(text)):
         text = f"_{text}"

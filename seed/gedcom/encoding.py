@@ -1,11 +1,11 @@
 """Turns a GEDCOM file's bytes into text. Its header's word is taken only where the bytes leave doubt."""
 
 import re
-import unicodedata
 from io import BytesIO
 
 from ged4py.parser import CodecError, guess_codec
 
+from entities.unicode_forms import normalize
 from seed.decoding import decode
 
 _HEADER_SIZE = 65536
@@ -26,7 +26,7 @@ def decode_gedcom(data: bytes) -> str:
     except (CodecError, OSError, LookupError, ValueError):
         return decode(data)
     # ANSEL has accents as characters of their own.
-    return decode(unicodedata.normalize("NFC", text).encode(errors="replace"))
+    return decode(normalize("NFC", text).encode(errors="replace"))
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -1,7 +1,6 @@
 """Reads one template, and checks all that can be told without knowing its world."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -11,6 +10,7 @@ from entities.errors import quoted
 from entities.naming import field_key, relation_name
 from entities.ontology import EXISTS, MENTIONS, Ontology
 from entities.predicates import PredicateError, parse_predicate
+from entities.unicode_forms import normalize
 from entities.yaml_text import Node, YamlError, load_yaml
 from templates_engine.errors import TemplateError
 from templates_engine.reading import nodes
@@ -97,7 +97,7 @@ def _as_pasted(text: str) -> str:
 
 
 def _type_name(top: dict[str, Node], root: Node) -> str:
-    if not (name := unicodedata.normalize("NFKC", nodes.text(top, "type"))):
+    if not (name := normalize("NFKC", nodes.text(top, "type"))):
         raise YamlError(root.line, "A template needs a `type`, such as `type: Mission`. Is the file empty?")
     line = top["type"].line
     if built_in := Ontology().find_type(nodes.check_name(name, line)):
