@@ -24,7 +24,7 @@ _BRACKETED_FIELD = re.compile(
 _LABEL = re.compile(rf"{_BULLET}([^\[\]:.,!?]{{1,40}}):(.*)", re.DOTALL)
 # Where the next label begins in `Born: 200 | Died: 260`.
 _NEXT_LABEL = re.compile(r" [|·•] (?=[A-Z][\w ]{1,30}: )")
-_PLAIN_NAME = re.compile(r"[A-Z][\w'’-]*+(?: (?:[A-Z][\w'’-]*+|of|the)){0,4}")
+_PLAIN_NAME = re.compile(r"[A-Z][\w'’-]*+(?: (?:[A-Z][\w'’-]*+|of|the)){0,4}\.?")
 _TAG = re.compile(r"\[\[[^\[\]]*\]\]|(?<!\S)#(\d*+[^\W\d][\w/-]*+)")
 _TAG_LINE = re.compile(r"\s*+(?:[Tt]ags?:)?(?:[\s,]*+#[\w/-]++)++\s*$")
 _TABLE_PART = re.compile(r"\s*(?:</?t[rdh]|</table)\b", re.IGNORECASE)

@@ -38,6 +38,10 @@ _DESCRIPTION = re.compile(
     r"|(?:[a-z]+ing|[Tt]ravell?ing|[Ee]n route) (?:to|in|through|from|around|across|towards?) "
     r"|(?:[Uu]nknown|[Nn]one) \(|[Ff]ormerly "
 )
+# A full stop that belongs to the name: `John F.`, `Weir F.C.`, `Cole Jr.`. `Henry V.` has none.
+_OWN_STOP = re.compile(
+    r"(?:\.[^\W_]{0,2}|(?<![^\W_])(?:(?![IVX])[^\W\d_]|(?i:[js]n?r|st|mt|ft|esq|co|corp|inc|ltd|bros)))\.$"
+)
 _MAX_ROLE_LENGTH = 200
 
 
@@ -131,6 +135,8 @@ def _linked(piece: str, calendar: Calendar, strict: bool) -> Named | None:
 
 
 def _plain(piece: str, calendar: Calendar) -> Named | None:
+    stop = "." if piece.endswith(".") and not _OWN_STOP.search(piece[-8:]) else ""
+    piece = piece.removesuffix(stop).rstrip(" ,;")
     name, windows, role = take_windows(piece, calendar)
     # Only a lower-case tail is a role: `Ash - The Lower City` is one name.
     if (dash := _DASH.search(name)) and name[dash.end() : dash.end() + 1].islower():
@@ -141,7 +147,9 @@ def _plain(piece: str, calendar: Calendar) -> Named | None:
         name, role = name[: standing.start()], role or standing[1] or ""
     if name.endswith(".md"):
         return Named(Ref(name.removesuffix(".md"), "link"), tuple(windows), role)
-    return Named(Ref(name), tuple(windows), role) if _is_name(name) else None
+    # The stop still helps to tell a sentence from a name.
+    is_name = _is_name(name) and (not stop or _is_name(name + stop))
+    return Named(Ref(name), tuple(windows), role) if is_name else None
 
 
 def _is_name(text: str) -> bool:
