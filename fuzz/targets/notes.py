@@ -1,0 +1,108 @@
+"""Obsidian notes. Their reader raises nothing: a fault becomes one of the reading's problems."""
+
+from fuzz.target import Target
+from seed.codex import read_note
+from seed.vault_config import VaultConfig
+
+_CONFIG = VaultConfig()
+_FIELDS = (
+    "type: npc\naliases: [The Heron, Ada]\ntags: [npc, guild/eel]\nborn: 210 in [[Weir]]\ndied: c. 280",
+    "father: Cole, the Bold (deceased)\nspouse: Bram (240-250); Dara - estranged\nlifespan: 210-280",
+    'faction:\n  - "[[Eel Guild|Eels]] (240-285) — captain"\n  - {name: Guard, from: 230, role: scout}',
+    "location: Mayor of [[Weir]] and [[Ash]]\nwhereabouts:\n  - {type: home, location: Weir, start: 240}",
+    "secret_allies: [[Bram]]\nsecret: false\nmeta: {id: ada, title: Ada}\nrelationships: {Bram: brother}",
+    "type: event\ndate: 240 to 242\nparticipants: &all [Ada, Bram]\nwitnesses: *all\n<<: {place: Weir}",
+    "logs:\n  heat:\n    - {date: 240, level: 3, secret: true}",
+    "lore:\n  aliases: [{value: The Knife, secret: true}]\n  facts:\n    - {relation: RULES, object: Weir}",
+    'name: "Ada\nborn 210\n{"tags": ["npc"]}',
+)
+_BODIES = (
+    "# Ada\n**Ada** is the daughter of [[Cole]] and a member of [[Eel Guild#Ranks|the Eels]] (240-250). #npc",
+    "She was born in [Weir](Places/Weir.md). She married [[Bram]] in 240, and was killed by [[Dara]].",
+    "father:: [[Cole]]\nShe is [rank:: captain] and (born:: 210).\n**Mother:** [[Ysolde]]\n- Ally: Bram",
+    "> [!infobox]\n> # Ada\n> | Born | 210 |\n> |---|---|\n> | Father | [[Cole\\|Dad]] |",
+    "| Name | Type | Born |\n|---|---|---|\n| [[Bram]] | npc | 198 |",
+    "## Secrets\nA spy.\n## Members\n- [[Bram]] (240-250): scout\n\n> [!secret]- Hush\n> Owes [[Dara]].",
+    'Open %% hidden %% <!-- too --> <section class="secret">and this</section> ||so|| `code` ![[map.png]]',
+    '```dataview\nLIST\n```\n<a href="Weir">Weir</a><br>&amp; [b]bold[/b] @[Bram](person:1) <% tp %> [^1]',
+)
+
+NOTES = Target(
+    lambda text: read_note("People/Ada.md", text, _CONFIG),
+    samples=(*(f"---\n{fields}\n---\nAda rules [[Weir]].\n" for fields in _FIELDS), *_BODIES),
+    fragments=(
+        *(
+            "[[",
+            "]]",
+            "[[A]]",
+            "[[A§]] ",
+            "[[a.png]] ",
+            "![",
+            "](",
+            "|",
+            "#",
+            "#t§ ",
+            "^",
+            "*",
+            "**",
+            "__",
+            "==",
+        ),
+        *(
+            "`",
+            "```\n",
+            "~~~",
+            "$$",
+            "%%",
+            "<!--",
+            "-->",
+            "<",
+            ">",
+            "<a ",
+            "<div>",
+            "</div>",
+            "<section ",
+            "<%",
+        ),
+        *(
+            "%>",
+            "{{",
+            "&",
+            "&a ",
+            "*a ",
+            "!",
+            "::",
+            ": ",
+            "---\n",
+            "\n\n",
+            "\n- ",
+            "\n> ",
+            "\n# ",
+            "\n  ",
+            " - ",
+        ),
+        *(
+            "\n## Secrets\n",
+            "\n> [!secret]\n",
+            "\n# H§\n",
+            "\nk§: v",
+            "\nk§:: v",
+            "\n| a§ | b |",
+            "\n**K§:** v",
+        ),
+        *("\nfather: A§", "\nborn: §", "\nalias: A§", "\nmeta§: {a: b}", ", A§", "; ", " (240-250)", " (§)"),
+        *(
+            " and ",
+            " of ",
+            "the ",
+            "son of [[A§]]. ",
+            "She ",
+            "not ",
+            "former ",
+            "Mr. ",
+            "240",
+            "†",
+            "secret",
+        ),
+    ),
+)
