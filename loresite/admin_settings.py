@@ -3,6 +3,7 @@
 MIDDLEWARE = [
     "admin_ui.middleware.https_beyond_loopback",
     "django.middleware.security.SecurityMiddleware",
+    "loresite.request_sizes.refuse_large_forms",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

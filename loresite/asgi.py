@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 
 from loresite import admin_settings
+from loresite.request_sizes import CutBody
 
 _FOR_PROGRAMS = re.compile(r"/(mcp|api|ingest|healthz|static)(/|$)")
 
@@ -32,4 +33,4 @@ import_module("loresite.urls")
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     handler = _for_programs if _FOR_PROGRAMS.match(scope.get("path", "")) else _for_people
-    await handler(scope, receive, send)
+    await handler(scope, CutBody(scope, receive), send)

@@ -4,17 +4,22 @@ from typing import Any
 
 import anyio
 import mcp_types as types
+from django.conf import settings
+from mcp.server.context import CallNext, HandlerResult
 from mcp.server.lowlevel import NotificationOptions
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
+from pydantic_core import to_json
 
 from entities.access import Caller
 from mcp_api.groups import EVERY_GROUP, Groups
 from mcp_api.list_changes import telling
-from mcp_api.server import Context, build_server
+from mcp_api.server import Context, build_server, request_limit
 
 
 def serve_stdio(caller: Caller, groups: Groups = EVERY_GROUP) -> None:
     server = build_server(lambda _: caller, lambda _: groups)
+    server.middleware.insert(0, _refuse_large)
 
     async def push_changes(context: Context, params: Any) -> None:
         """Clients that begin with a handshake do not subscribe: they are told until they leave."""
@@ -29,3 +34,10 @@ def serve_stdio(caller: Caller, groups: Groups = EVERY_GROUP) -> None:
             await server.run(incoming, outgoing, options)
 
     anyio.run(run)
+
+
+async def _refuse_large(context: Context, call_next: CallNext) -> HandlerResult:
+    """After the message is parsed, since a client waits for a reply that bears its request's id."""
+    if len(to_json(context.params)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        raise MCPError(types.INVALID_REQUEST, request_limit())
+    return await call_next(context)

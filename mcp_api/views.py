@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 import mcp_types as types
-from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
@@ -16,7 +15,7 @@ from entities.rate_limits import RateLimited
 from entities.store import explain_store_error
 from mcp_api.exchange import JSON, SSE, Exchange
 from mcp_api.groups import Groups
-from mcp_api.server import Context, build_server
+from mcp_api.server import Context, build_server, request_limit
 
 _CALLER, _GROUPS = "lore.caller", "lore.groups"
 
@@ -44,9 +43,7 @@ async def mcp_endpoint(request: HttpRequest) -> HttpResponseBase:
     except DatabaseError as error:
         return _refusal(503, explain_store_error(error))
     except RequestDataTooBig:
-        return _refusal(
-            413, f"A request may be {settings.LORE_MAX_REQUEST_MB} MB at most (LORE_MAX_REQUEST_MB)."
-        )
+        return _refusal(413, request_limit())
     exchange = Exchange(server, request, _with_handshake_defaults(body), {_CALLER: caller, _GROUPS: groups})
     # The SDK refuses a request whose body and header differ, so no stream can be collected whole.
     if request.headers.get("mcp-method") == "subscriptions/listen":

@@ -7,6 +7,7 @@ from entities.sql import Where
 from entities.writing import Revision
 from seed.decoding import decode
 from seed.formats import CONFIG_NAMES, format_of
+from seed.limits import check_size
 from seed.models import Root, SyncedFile
 from seed.reading import NOT_LORE, Problem
 from seed.sync.applying import Place, apply_scan
@@ -23,6 +24,9 @@ def add_source(revision: Revision, title: str, text: str) -> tuple[SyncedFile, l
     """Read `text` as the file `title` would be read. The same title again replaces what it said."""
     path = _path_for(title, text)
     data = text.encode("utf-8", "replace")
+    file_format = format_of(path)
+    assert file_format
+    check_size("text: this", len(data), file_format.size_setting)
     root = Root.objects.filter(world=revision.world.pk, location=ADDED + path).first() or Root(
         world=revision.setting
     )

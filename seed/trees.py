@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from entities.errors import Invalid, NotFound
 from seed.formats import CONFIG_NAMES, FORMATS, ZIP_SUFFIXES, format_of
+from seed.limits import read_within
 from seed.reading import Problem
 from seed.vault_config import VaultConfig
 
@@ -64,7 +65,7 @@ class Folder:
         found = sorted(file for file in self._path.iterdir() if file.name.lower() in CONFIG_NAMES)
         if len(found) > 1:
             raise Invalid(f"{self.location} has both {found[0].name} and {found[1].name}. Keep only one.")
-        return (found[0].name, found[0].read_bytes()) if found else None
+        return (found[0].name, read_within(found[0], "LORE_MAX_NOTE_MB")) if found else None
 
     def listing(self, config: VaultConfig) -> Listing:
         listing = Listing()

@@ -9,16 +9,14 @@ from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
-from django.conf import settings
-
-from entities.errors import Invalid, TooLarge
+from entities.errors import Invalid
 from seed.codex.entity_types import type_of
 from seed.formats import CONFIG_NAMES, format_of
+from seed.limits import check_limit, check_size, read_within
 from seed.reading import Problem
 from seed.trees import Entry, Listing, storable
 from seed.vault_config import VaultConfig
 
-_MEGABYTE = 1024 * 1024
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # Python unpacks the other methods with no bound on what one block becomes.
@@ -35,9 +33,9 @@ class Zipped:
 
     def __init__(self, data: bytes, location: str, name: str) -> None:
         self.location = location
-        _check_limit(location, len(data) / _MEGABYTE, "LORE_MAX_FILE_MB", "MB")
+        check_size(location, len(data), "LORE_MAX_FILE_MB")
         # Counted before zipfile makes an object of each.
-        _check_limit(location, data.count(_DIRECTORY_ENTRY), "LORE_MAX_UNPACKED_FILES", "files")
+        check_limit(location, data.count(_DIRECTORY_ENTRY), "LORE_MAX_UNPACKED_FILES", "files")
         try:
             self._archive = zipfile.ZipFile(BytesIO(data))
         except _DAMAGE as error:
@@ -51,9 +49,7 @@ class Zipped:
 
     @classmethod
     def at(cls, path: Path) -> "Zipped":
-        location = storable(str(path))
-        _check_limit(location, path.stat().st_size / _MEGABYTE, "LORE_MAX_FILE_MB", "MB")
-        return cls(path.read_bytes(), location, storable(path.stem))
+        return cls(read_within(path, "LORE_MAX_FILE_MB"), storable(str(path)), storable(path.stem))
 
     def config(self) -> tuple[str, bytes] | None:
         found = [(path, at) for at, path in self._paths.items() if path.lower() in CONFIG_NAMES]
@@ -62,7 +58,7 @@ class Zipped:
         if not found:
             return None
         path, at = found[0]
-        _check_limit(path, self._members[at].file_size / _MEGABYTE, "LORE_MAX_NOTE_MB", "MB")
+        check_size(path, self._members[at].file_size, "LORE_MAX_NOTE_MB")
         try:
             return path, self._unpacked(self._members[at])
         except OSError as error:
@@ -85,7 +81,7 @@ class Zipped:
             else:
                 listing.entries[path] = Entry(self._members[at].file_size, 0, str(at))
         size = sum(entry.size for entry in listing.entries.values())
-        _check_limit(f"Unpacked, {self.location}", size / _MEGABYTE, "LORE_MAX_UNPACKED_MB", "MB")
+        check_size(f"Unpacked, {self.location}", size, "LORE_MAX_UNPACKED_MB")
         return listing
 
     def read(self, entry: Entry) -> bytes:
@@ -104,11 +100,6 @@ class Zipped:
                 return file.read(member.file_size + 1)
         except _DAMAGE as error:
             raise OSError(errno.EIO, "it is damaged; zip the vault again") from error
-
-
-def _check_limit(what: str, amount: float, setting: str, unit: str) -> None:
-    if amount > (limit := getattr(settings, setting)):
-        raise TooLarge(f"{what} is over the limit of {limit:,} {unit}. Split it, or raise {setting}.")
 
 
 def _is_link(member: zipfile.ZipInfo) -> bool:

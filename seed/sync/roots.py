@@ -11,6 +11,7 @@ from entities.naming import fold
 from entities.worlds import world_id_for
 from seed.config import ConfigError, load_config
 from seed.decoding import Undecodable, decode
+from seed.limits import read_within
 from seed.models import Root
 from seed.trees import UPLOADED, Tree
 from seed.vault_config import VaultConfig
@@ -41,7 +42,8 @@ def read_config(tree: Tree, given: Path | None, root: Root | None) -> RootConfig
                 f"There is no configuration at {file}. Name one with --config. Nothing was changed."
             )
         file = None
-    name, data = (str(file), file.read_bytes()) if file else tree.config() or ("lore.yaml", b"")
+    found = (str(file), read_within(file, "LORE_MAX_NOTE_MB")) if file else tree.config()
+    name, data = found or ("lore.yaml", b"")
     try:
         text = decode(data)
     except Undecodable as error:

@@ -1,0 +1,57 @@
+"""Stops taking in a request's body at its limit. Django would save all of it to disk before any view ran."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+_MEGABYTE = 1024 * 1024
+
+
+def _largest_body(*, with_file: bool) -> int:
+    """In bytes. A file may come in a form with other fields."""
+    return int((settings.LORE_MAX_REQUEST_MB + (settings.LORE_MAX_FILE_MB if with_file else 0)) * _MEGABYTE)
+
+
+class CutBody:
+    """An ASGI `receive` whose body ends just past the limit, so that the view refuses it in its own words."""
+
+    def __init__(self, scope: Any, receive: Any) -> None:
+        self._receive = receive
+        self._room = _largest_body(with_file=scope["path"].rstrip("/") != "/mcp")
+        # Hanging up on a client that is still sending would lose it the refusal.
+        self._must_wait = (b"connection", b"close") in scope["headers"]
+
+    async def __call__(self) -> Any:
+        if self._room < 0:
+            while (message := await self._receive())["type"] == "http.request":
+                pass
+            return message
+        message = await self._receive()
+        self._room -= len(message.get("body", b""))
+        if self._room >= 0:
+            return message
+        rest = message
+        while self._must_wait and rest.get("more_body"):
+            rest = await self._receive()
+        return message | {"more_body": False}
+
+
+def refuse_large_forms(
+    get_response: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    """For the admin, where Django would take a form that was cut for one with no file, and name no limit."""
+
+    def by_size(request: HttpRequest) -> HttpResponseBase:
+        with_file = request.content_type == "multipart/form-data"
+        size = int(request.headers.get("content-length") or 0)
+        if not request.path.startswith("/admin/") or size <= _largest_body(with_file=with_file):
+            return get_response(request)
+        setting = "LORE_MAX_FILE_MB" if with_file else "LORE_MAX_REQUEST_MB"
+        advice = (
+            f"This is over the limit of {getattr(settings, setting):,} MB ({setting}). Go back and send less."
+        )
+        return HttpResponse(advice, status=413, content_type="text/plain")
+
+    return by_size
