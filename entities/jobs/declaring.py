@@ -22,9 +22,9 @@ class Chore(NamedTuple):
 @dataclass
 class Declared:
     kinds: dict[str, Work] = field(default_factory=dict)
-    sizers: dict[str, Sizer] = field(default_factory=dict)
     nightly_kinds: list[str] = field(default_factory=list)
     chores: dict[str, Chore] = field(default_factory=dict)
+    sizers: dict[str, Sizer] = field(default_factory=dict)
 
 
 _declared = Declared()
