@@ -73,7 +73,7 @@ def quotations_for(canon: Canon, fact_ids: Collection[str]) -> dict[str, Quotati
     return {
         key: found
         for key, evidence in approved.values_list("fact_key", "evidence")
-        if (found := find_quotation(canon, evidence["source_key"], evidence["quotation"]))
+        if evidence and (found := find_quotation(canon, evidence["source_key"], evidence["quotation"]))
     }
 
 
