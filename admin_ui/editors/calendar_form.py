@@ -18,7 +18,7 @@ from timeline.settings import MAX_YEAR
 Row = dict[str, Any]
 
 _PLACE = re.compile(r"^calendar\S* ")
-_LEVELS = ["An era", "Part of the one above", *(f"A part, {depth} deep" for depth in range(2, 9))]
+_LEVELS = ["An era", "Part of the above", *(f"A part, {depth} deep" for depth in range(2, 9))]
 _ROW_FIELDS = {"from": "first", "first_year": "first", "until": "last", "years": "last", "aliases": "aliases"}
 _ROW_FIELDS |= {"days": "days", "leap": "leap"}
 

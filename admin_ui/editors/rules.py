@@ -108,7 +108,10 @@ def _preview(request: AdminRequest, rule: dict[str, Any]) -> dict[str, Any]:
         flagged = violations_in(revision.world).filter(rule_id=rule["id"])
         preview = {
             "count": flagged.count(),
-            "flagged": [(one.entity_ids[0], one.details) for one in flagged[:_MOST_FLAGGED]],
+            "flagged": [
+                (one.entity_ids[0], one.details.partition(" breaks rule ")[0])
+                for one in flagged[:_MOST_FLAGGED]
+            ],
             "failed": [one for one in failed_rules(revision.world) if one["rule_id"] == rule["id"]],
         }
         transaction.set_rollback(True)

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from admin_ui.forms import errors_as_messages
+from admin_ui.inbox.stored_facts import reworded
 from admin_ui.inbox.tabs import back_to, choice_of, render_tab
 from admin_ui.lore import words
 from admin_ui.lore.facts import Citation
@@ -17,6 +18,7 @@ from entities.access import Role
 from entities.editing.clashes import clashes_of, settle_clash, view_of
 from entities.errors import Conflict
 from entities.models import Clash, Override
+from entities.ontology import EXISTS
 
 
 @page("problems/clashes/", "clashes", role=Role.READER)
@@ -28,8 +30,10 @@ def clashes(request: AdminRequest) -> HttpResponse:
 def _in_words(clash: Clash) -> dict[str, Any]:
     view = view_of(clash)
     sides = [view.edit_says, view.file_says]
-    if clash.override.kind == Override.Kind.FACT or view.about == "lifespan":
-        sides = [words.plainly(side).replace("..", " – ") for side in sides]
+    if view.about == "lifespan" and ".." in view.edit_says and EXISTS not in view.edit_says:
+        sides[0] = f"{view.entity} {EXISTS} ({view.edit_says})"
+    if view.about == "lifespan" or clash.override.kind == Override.Kind.FACT:
+        sides = list(map(reworded, sides))
     return {
         "view": view,
         "about": words.label(view.about.rpartition(":")[2]).lower(),

@@ -22,6 +22,7 @@ _HEADLINES = {
     "add_lore_source": "Add the note {title}",
 }
 _LABELS = {"valid_from": "From", "valid_until": "Until", "replacement": "Instead"}
+_FLAGS = ("secret", "new_relation", "remove")
 _ENTITY_ARGUMENTS = ("entity", "into", "subject", "object")
 _FACT_PARTS = ("subject", "relation", "object", "value", "valid_from", "valid_until")
 
@@ -51,7 +52,7 @@ def proposals_in_words(world: World, proposals: Sequence[ToolWrite]) -> list[Wor
         details = [
             (_label(name), _text(value))
             for name, value in arguments.items()
-            if name not in told and (value not in (False, {}, "") or _is_meant(proposal.tool, name, value))
+            if name not in told and _is_meant(proposal.tool, name, value)
         ]
         warnings = [words.plainly(one["details"]) for one in proposal.result.get("violations", ())]
         worded.append(Worded(proposal, headline, details, view["evidence"], warnings))
@@ -59,8 +60,10 @@ def proposals_in_words(world: World, proposals: Sequence[ToolWrite]) -> list[Wor
 
 
 def _is_meant(tool: str, name: str, value: object) -> bool:
-    """Whether an empty argument does something: it clears a field, or gives a secret away."""
-    return not tool.startswith("add_") and (name == "secret" or value == "")
+    """An empty argument may be a mere default, but may also clear a field or give a secret away."""
+    if value is False and name in _FLAGS:
+        return name == "secret" and not tool.startswith("add_")
+    return value != {}
 
 
 def _references(arguments: Mapping[str, Any]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Upload, preview, confirm and report."""
 
+from collections import Counter
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
@@ -7,6 +8,7 @@ from django.shortcuts import redirect
 
 from admin_ui.forms import errors_as_messages, errors_on, posted
 from admin_ui.inbox.file_problems import by_cause
+from admin_ui.inbox.stored_facts import reworded
 from admin_ui.lore import words
 from admin_ui.registry import Group, Menu, page
 from admin_ui.site import render_page
@@ -74,17 +76,23 @@ def _own_job(visit: Visit, job_id: str) -> tuple[Job, Caller]:
     raise NotFound("There is no such import in this world. Upload the file again.")
 
 
+def _group(verb: str, types: dict[str, int], names: list[str]) -> dict[str, Any]:
+    count = sum(types.values())
+    kinds = [(words.label(name), number) for name, number in Counter(types).most_common()]
+    return {"verb": verb, "count": count, "names": names, "rest": count - len(names), "kinds": kinds}
+
+
 def _report(result: dict[str, Any]) -> dict[str, Any]:
     changes = result["changes"]
     causes = by_cause(Problem(**problem) for problem in result["problems"])
     return {
         "result": result,
         "entities": [
-            (verb, group["count"], group["names"], group["count"] - len(group["names"]))
+            _group(verb, **group)
             for verb in ("added", "changed", "removed")
             if (group := changes.get("entities", {}).get(verb))
         ],
-        "before": [words.plainly(text).replace("..", " – ") for text in changes.get("before", ())],
-        "after": [words.plainly(text).replace("..", " – ") for text in changes.get("after", ())],
+        "before": [reworded(text) for text in changes.get("before", ())],
+        "after": [reworded(text) for text in changes.get("after", ())],
         "causes": [(cause, cause.problems[:_EXAMPLES]) for cause in causes],
     }

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from entities import sql
 from entities.audience import PUBLIC
 from entities.editing.editor import Editor
 from entities.editing.facts import Wording, find_fact, replace_fact
@@ -27,8 +28,8 @@ def inferred_facts(world: World) -> QuerySet[Fact]:
 
 def judge_inferred(editor: Editor, fact_ids: Iterable[str], *, confirm: bool) -> int:
     """Confirm or reject those of these that still wait, and say how many did."""
-    waiting = inferred_facts(editor.revision.world).filter(key__in=fact_ids).values_list("key", flat=True)
-    facts = [find_fact(editor.canon, key) for key in waiting]
+    waiting = inferred_facts(editor.revision.world).filter(key__in=sql.many(fact_ids))
+    facts = [find_fact(editor.canon, key) for key in waiting.values_list("key", flat=True)]
     # A verdict takes the tie's other guesses along, and of those only other dates have more to say.
     for fact in sorted(facts, key=lambda fact: not fact.dated):
         if (confirm and fact.dated) or _stands(editor, fact):

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Count, F, Q
+from django.db.models.lookups import LessThan
 
 from entities.models import Entity, LoreEvent
 from entities.queries.history import differences
@@ -12,7 +13,7 @@ _MOST_NAMED = 30
 
 
 def latest_changes(world: World) -> dict[str, Any]:
-    """Of the world's latest revision, as JSON: its counts, and the first few names and facts."""
+    """Of the world's latest revision, as JSON: entities counted by type, and a few names and facts."""
     number = world.revision
     event = LoreEvent.objects.get(world=world.pk, revision=number)
     told = differences([event])[number]
@@ -23,14 +24,14 @@ def latest_changes(world: World) -> dict[str, Any]:
     }
     entities = {}
     for verb, condition in groups.items():
-        found = Entity.objects.filter(condition, world=world.pk).order_by("stub", "folded")
-        if count := found.count():
-            entities[verb] = {
-                "count": count,
-                "names": list(found.values_list("name", flat=True)[:_MOST_NAMED]),
-            }
+        found = Entity.objects.filter(condition, world=world.pk)
+        if types := dict(found.values_list("type").annotate(Count("pk"))):
+            # Names that start with a letter say most.
+            names = found.order_by("stub", LessThan(F("folded"), "a"), "folded").values_list(
+                "name", flat=True
+            )
+            entities[verb] = {"types": types, "names": list(names[:_MOST_NAMED])}
     return {
-        "counts": dict(event.counts),
         "entities": entities,
         "before": told.before,
         "after": told.after,

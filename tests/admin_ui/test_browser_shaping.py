@@ -19,6 +19,7 @@ def test_a_picked_folder_is_previewed_confirmed_and_exported(served, browser, tm
     page.get_by_role("link", name="Import notes").click()
     page.get_by_label("Or a whole folder").set_input_files(folder)
     expect(page.get_by_text("Ready to send: 2 of its 3 files")).to_be_visible()
+    expect(page.get_by_label("The new world’s name")).to_have_value("")
     screenshots(page, "import")
     press(page, "Preview")
     expect(page.get_by_text("Åda, Zyxxar")).to_be_visible()

@@ -61,6 +61,7 @@ def test_a_files_rule_is_switched_off_and_brought_back(editor):
     assert [rule["id"] for rule in world().ontology.config["rules"]] == ["old"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("address", "field", "texts"),
     [
@@ -104,6 +105,7 @@ def test_a_calendars_preview_names_the_dates_that_suffer(editor):
     assert world().calendar.scheme.months.listed[0].name == "Thaw"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("field", "text"),
     [
@@ -125,6 +127,7 @@ def test_eras_inferred_from_secrets_stay_secret(vault, signed_in):
     assert world().players_calendar.describe().get("eras") == known
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_each_example_template_can_be_saved(editor, example):
     saved = open_page(editor, "/admin/templates/new/", example=example).send().send(SAVE)

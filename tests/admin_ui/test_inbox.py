@@ -125,6 +125,7 @@ def test_proposals_read_as_words_and_one_that_fails_still_waits(editor, vault):
     assert list(statuses) == ["approved", "rejected", "approved"]
 
 
+@pytest.mark.slow
 def test_no_tab_asks_more_of_a_fuller_inbox(editor, vault):
     def queries_with(*names):
         for name in names:

@@ -60,6 +60,11 @@ def test_a_first_world_is_previewed_and_then_imported_once(signed_in):
     assert not Upload.objects.exists()
 
 
+def test_a_new_world_is_named_after_its_file(signed_in):
+    assert "happen to Fens." in upload(signed_in("admin"), "Fens.zip", zipped(FILES), "new", title="").text
+    assert Job.objects.get().world_id == "fens"
+
+
 def test_a_preview_tells_what_a_new_edition_changes_and_removes(vault, signed_in):
     vault.sync({"Weir.md": "A weir."})
     editor = signed_in("editor")

@@ -47,9 +47,15 @@
     return `Ready to send: ${files.length} of its ${picker.files.length} files.`;
   }
 
-  document.getElementById("folder")?.addEventListener("change", async ({ target }) => {
+  async function picked(event) {
+    const { target } = event;
+    // The theme would write the file's name into the nearest text box, which here names the world.
+    if (target.type === "file") event.stopPropagation();
+    if (target.id !== "folder") return;
     const state = document.getElementById("folder-state");
     state.textContent = "Packing the folder…";
     state.textContent = await pack(target).catch(() => "A file in that folder could not be opened. Pick it again.");
-  });
+  }
+
+  document.addEventListener("change", picked, { capture: true });
 })();
