@@ -115,6 +115,7 @@ def test_a_fact_about_a_secret_alias_does_not_unmask_its_bearer(world, llm):
     assert [(one["arguments"]["object"], one["arguments"]["secret"]) for one in waiting()] == [("hask", True)]
 
 
+@pytest.mark.slow
 @pytest.mark.every_store
 def test_a_passage_that_became_secret_gives_a_secret_fact_and_no_quotation_to_players(world, llm):
     llm.knows(JOINED, SWORD)
@@ -127,6 +128,7 @@ def test_a_passage_that_became_secret_gives_a_secret_fact_and_no_quotation_to_pl
     assert "oath" not in str(cited(world, "MEMBER_OF", audience="player"))
 
 
+@pytest.mark.slow
 @pytest.mark.every_store
 def test_a_quotation_that_left_the_note_needs_force_and_holds_up_no_other(world, llm):
     llm.knows(JOINED, SWORD)
@@ -144,6 +146,7 @@ def test_a_quotation_that_left_the_note_needs_force_and_holds_up_no_other(world,
     assert cited(world, "MEMBER_OF")[0]["restated"]
 
 
+@pytest.mark.slow
 @pytest.mark.every_store
 def test_a_reworded_note_renews_the_quotation(world, llm):
     llm.knows(JOINED, JOINED | {"quotation": OATH.replace("took", "swore")})
@@ -155,6 +158,7 @@ def test_a_reworded_note_renews_the_quotation(world, llm):
     assert not proposal["evidence"]["is_stale"]
 
 
+@pytest.mark.slow
 @pytest.mark.every_store
 def test_rest_decides_several_at_once(world, llm):
     llm.knows(JOINED, SWORD, PRAYS)
