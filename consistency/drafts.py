@@ -14,9 +14,11 @@ from entities.graph.protocol import EntityRecord, Selection
 from entities.links import replace_links
 from entities.naming import fold
 from entities.ontology import BEING_TYPES, MENTIONS
+from entities.queries.hindsight import is_latest
 from entities.queries.lifespans import Lifespan, fetch_lifespans
 from entities.queries.reasons import lifespan_in_words
 from entities.queries.ties import group_ties
+from entities.queries.undated_deaths import undated_deaths
 from entities.sql import Where
 from timeline import Date, Verdict, certainly_before
 
@@ -39,17 +41,24 @@ class Flag(NamedTuple):
 def absences(canon: Canon, mentions: list[Mention], at: Date) -> list[Flag]:
     """A shared name is flagged only if none of its bearers can be meant."""
     lifespans = fetch_lifespans(canon, {entity.pk for mention in mentions for entity in mention.entities})
+    named = {entity: lifespans.of(entity) for mention in mentions for entity in mention.entities}
+    marked_dead = undated_deaths(canon, named) if is_latest(canon, at) else {}
     flags: dict[int, Flag] = {}
     for mention in mentions:
         problems = {
-            entity: _absence(canon.ontology.base_of(entity.type), lifespans.of(entity), at)
+            entity: "dead"
+            if entity in marked_dead
+            else _absence(canon.ontology.base_of(entity.type), lifespans.of(entity), at)
             for entity in mention.entities
         }
         for entity, problem in problems.items() if all(problems.values()) else ():
             lifespan = lifespans.of(entity)
             guess = f" '{mention.text}' is taken to mean {entity.name}." if mention.is_guess else ""
-            details = f"{lifespan_in_words(canon, entity, lifespan)}, not in {canon.show(at)}.{guess}"
-            sources = sorted({fact.source for fact in lifespan.facts})
+            if death := marked_dead.get(entity):
+                details, sources = f"{death.sentence}.{guess}", [death.source]
+            else:
+                details = f"{lifespan_in_words(canon, entity, lifespan)}, not in {canon.show(at)}.{guess}"
+                sources = sorted({fact.source for fact in lifespan.facts})
             flags.setdefault(entity.pk, Flag(problem, entity, mention.text, details, sources))
     return list(flags.values())
 

@@ -13,10 +13,10 @@ from mcp.shared.exceptions import MCPError
 from entities.access import Caller
 from entities.errors import LoreError
 from entities.store import explain_store_error, in_store_thread, in_writer_thread
-from mcp_api.calling import call_tool
 from mcp_api.catalogue import tool_for
 from mcp_api.handlers import ExternalTool, call_external, external_tool
 from mcp_api.registry import Tool, core_tool
+from mcp_api.short_names import call_with_short_names
 
 logger = logging.getLogger(__name__)
 
@@ -35,11 +35,13 @@ def protocol_errors(data: Any = None) -> Iterator[None]:
 async def tool_result(caller: Caller, name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
     try:
         with protocol_errors():
-            tool = core_tool(name) or await in_store_thread(_added_tool, caller, name, arguments)
+            tool: Tool | ExternalTool | None = core_tool(name)
+            if tool is None:
+                tool = await in_store_thread(_added_tool, caller, name, arguments)
             if isinstance(tool, ExternalTool):
                 return await call_external(tool, arguments)
             in_thread = in_writer_thread if tool.writes else in_store_thread
-            result = await in_thread(call_tool, caller, name, arguments)
+            result = await in_thread(call_with_short_names, caller, name, arguments)
     except MCPError as error:
         # A tool's error reaches the model, which can act on it; the protocol's errors do not.
         return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)

@@ -12,22 +12,24 @@ from mcp.server.lowlevel import Server
 from entities.access import Caller
 from entities.store import in_store_thread
 from mcp_api import completion, list_changes, prompts, resources
-from mcp_api.answering import protocol_errors, tool_result
+from mcp_api.answering import logger, protocol_errors, tool_result
 from mcp_api.groups import EVERY_GROUP, Groups
 from mcp_api.listing import describe_tool, listed_tools
 
-__all__ = ["INSTRUCTIONS", "Context", "build_server", "describe_tool", "request_limit"]
+__all__ = ["INSTRUCTIONS", "Context", "build_server", "describe_tool", "logger", "request_limit"]
 
 Context = ServerRequestContext[Any, Any]
 Result = TypeVar("Result")
 
 INSTRUCTIONS = (
     "This server holds the canon of fictional worlds. Ask it before you state a fact, and do not invent what "
-    "it does not say. Tools take names as people write them, so lookup is seldom needed first. For a scene, "
-    "call scene_context; to speak as someone, character_knowledge; for what only prose says, search_lore; "
-    "before you narrate, check_claims. describe_world shows how dates and relations are written. The verdict "
-    "`unknown` means that nothing is recorded, not that something is false. Keep whatever is marked `secret` "
-    "from players, or pass audience: player to see only what they may."
+    "it does not say. Reads take a name, or a part that only one entity has (`read_as` then says who was "
+    "meant), so lookup is seldom needed. For a scene, call scene_context; for who is alive or rules, "
+    "state_at; to speak as someone, character_knowledge; for a why, a custom or whatever facts lack, "
+    "lore_about or search_lore; before you narrate, check_claims. Dates default to the present; "
+    "describe_world shows how to write others, and list_worlds gives each world_id. The verdict `unknown` "
+    "means that nothing is recorded, not that something is false. Keep whatever is marked `secret` from "
+    "players, or pass audience: player to see only what they may."
 )
 
 

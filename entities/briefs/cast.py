@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from entities.briefs.lines import Line, cited
-from entities.briefs.wording import age_in_words, aside, dating_fact, leading_fact, period
+from entities.briefs.wording import age_in_words, aside, dating_fact, death_lines, leading_fact, period
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, Selection
 from entities.queries.containment import Enclosure
-from entities.queries.hindsight import is_over
+from entities.queries.hindsight import is_latest, is_over
 from entities.queries.sampling import Sample
 from entities.queries.ties import Claim
 from timeline import Date, Verdict
@@ -20,14 +20,26 @@ class Cast:
         self._canon, self._at = canon, at
         self._lifespans = sample.lifespans
         self.named = list(dict.fromkeys(named))
-        self.living = [one for one in self.named if self._lifespans.of(one).verdict(at) is not Verdict.NO]
+        self._marked_dead = self.marked_dead(self.named)
+        self.living = [
+            one
+            for one in self.named
+            if self._lifespans.of(one).verdict(at) is not Verdict.NO and one not in self._marked_dead
+        ]
         selection = Selection([one.pk for one in self.living], relations=["LOCATED_IN"])
         self._whereabouts = sample.holding(at, selection)
         self._enclosure = Enclosure(canon, place, self.living) if self._whereabouts else None
 
+    def marked_dead(self, people: Sequence[EntityRecord]) -> dict[EntityRecord, Line]:
+        """A death with no date is sure to be past only at the present."""
+        if not is_latest(self._canon, self._at):
+            return {}
+        return death_lines(self._canon, {one: self._lifespans.of(one) for one in people})
+
     def lines(self, around: Sequence[EntityRecord]) -> Iterator[Line]:
         """The dead and the unborn first. `around` is the places that contain the scene's."""
-        yield from (self._absence(one) for one in self.named if one not in self.living)
+        absent = (one for one in self.named if one not in self.living)
+        yield from (self._marked_dead.get(one) or self._absence(one) for one in absent)
         for one in self.living:
             lifespan = self._lifespans.of(one)
             if claims := self._places_of(one):

@@ -8,9 +8,9 @@ from entities.audience import PUBLIC
 from entities.briefs.lines import Brief, Line, cited, place_in, ranked
 from entities.briefs.wording import claim_line, dating_fact, leading_fact, life_verbs
 from entities.canon import Canon
-from entities.graph.protocol import EntityRecord, Selection
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.graph.visible import FACT_WITH_ENDS, visible_facts
-from entities.ontology import BEING_TYPES, EXISTS, MENTIONS
+from entities.ontology import BEING_TYPES, EXISTS, MENTIONS, PLACE_TYPES
 from entities.queries.hindsight import has_appeared, is_over, last_held
 from entities.queries.sampling import MOST_FACTS, Sample, holding
 from entities.queries.spans import position
@@ -19,6 +19,7 @@ from entities.sql import Where
 from timeline import Date, Verdict
 
 _HOLDING = ("RULES", "POSSESSES")
+_WITHIN = ("LOCATED_IN", "PART_OF")
 _MOST_SEATS = 200
 _NOT_TIES = (EXISTS, MENTIONS)
 
@@ -36,6 +37,12 @@ class Hooks:
             self._own = self._sample.ties(*_around({entity.pk}, without=_NOT_TIES))
             begun = (tie for tie in self._own if last_held(tie.extent, at))
             self._circle = {entity.pk, *(other.pk for tie in begun if (other := tie.other_end(entity)))}
+        is_place = entity and canon.ontology.is_a(entity.type, *PLACE_TYPES)
+        self._outer_places = {
+            tie.fact.object
+            for tie in self._own
+            if is_place and tie.fact.relation in _WITHIN and tie.fact.subject == entity
+        }
 
     def brief(self) -> Brief:
         canon, at = self._canon, self._at
@@ -126,9 +133,15 @@ class Hooks:
         selection = Selection({pk for pk, _ in rows}, relations={relation for _, relation in rows})
         claims = [claim for claim in self._sample.holding(self._at, selection) if claim.is_secret]
         for claim in sorted(claims, key=self._nearest_and_newest):
-            ends = {end.pk for end in (claim.fact.subject, claim.fact.object) if end}
-            if self._circle is None or ends & self._circle:
+            if self._concerns_the_circle(claim.fact):
                 yield claim_line(self._canon, claim, self._at)
+
+    def _concerns_the_circle(self, fact: FactRecord) -> bool:
+        if self._circle is None or fact.subject.pk in self._circle:
+            return True
+        # To lie somewhere in the same realm as a town is no tie to that town.
+        is_far = fact.relation in _WITHIN and fact.object in self._outer_places
+        return fact.object is not None and fact.object.pk in self._circle and not is_far
 
     def _losses(self) -> Iterator[Line]:
         """The kin, allies and enemies whom a living character has outlived, the latest first."""

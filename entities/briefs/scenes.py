@@ -58,6 +58,9 @@ class Scene:
     def brief(self) -> Brief:
         canon, at, cast = self._canon, self._at, self._cast
         present = [one for one in self._inside if self._canon.ontology.is_a(one.entity.type, *ACTOR_TYPES)]
+        self._sample.meet(one.entity for one in present)
+        dead = cast.marked_dead([one.entity for one in present])
+        present = [one for one in present if one.entity not in dead]
         things = [one for one in self._inside if not self._canon.ontology.is_a(one.entity.type, *ACTOR_TYPES)]
         people = list(dict.fromkeys([*cast.living, *(one.entity for one in present)]))
         actors = list(dict.fromkeys([*people, self._place, *(claim.fact.subject for claim in self._rule)]))
@@ -75,6 +78,7 @@ class Scene:
             "characters": ranked(cast.lines([outer.entity for outer in self._above]), 1, 0),
             "rulers": ranked((claim_line(canon, claim, at) for claim in self._rule), 2, 7),
             "present": ranked(map(self._present_line, others), 4, 2.5),
+            "dead": ranked((line for one, line in dead.items() if one not in cast.named), 7, 5),
             "tensions": ranked(self._tensions(actors, memberships), 5, 3),
             "recent_events": ranked(events, 6, 5),
             "ties": ranked(self._ties(people, memberships), 9, 4),

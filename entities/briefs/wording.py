@@ -1,6 +1,6 @@
 """Facts, dates and summaries as short English lines."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from entities import sql
 from entities.audience import PUBLIC
@@ -12,6 +12,7 @@ from entities.ontology import BEING_TYPES
 from entities.queries.lifespans import Lifespan
 from entities.queries.profiles import readable
 from entities.queries.ties import Claim
+from entities.queries.undated_deaths import undated_deaths
 from entities.sql import Where
 from timeline import Date, Verdict, Window
 
@@ -105,3 +106,11 @@ def summaries(canon: Canon, entities: Collection[EntityRecord], longest: int) ->
             text = text if name.casefold() in text.casefold() else f"{name}: {text}"
             found[pk] = Line(text, (place_in(path, line),), is_secret)
     return {pk: found[pk] for pk in by_pk if pk in found}
+
+
+def death_lines(canon: Canon, lifespans: Mapping[EntityRecord, Lifespan]) -> dict[EntityRecord, Line]:
+    """For those whom a note calls dead without saying when."""
+    return {
+        one: Line(sentence, (place_in(source, line),), is_secret or one.visibility != PUBLIC)
+        for one, (sentence, source, line, is_secret) in undated_deaths(canon, lifespans).items()
+    }

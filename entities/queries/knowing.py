@@ -95,6 +95,9 @@ class Knowledge:
         """How many events were left out because they may lie in the character's future."""
         return len(self._withheld)
 
+    def about(self, topic: EntityRecord) -> list[Known]:
+        return [known for known in self.known if topic in _ends(known.claim.fact)]
+
     def _gather(self, at: Date) -> list[Known]:
         me = self._character
         facts = self._sample.facts(

@@ -10,10 +10,19 @@ from entities.naming import fold, relation_name
 from entities.ontology import Relation
 from entities.queries.census import census
 from entities.queries.name_index import name_index
+from entities.queries.profiles import profiles_of
 from entities.sql import Where
 
 _COLUMNS = entity_columns("e")
 _BY_ID, _BY_NAME, _BY_ALIAS, _BY_ID_IN_ANY_CASE = range(4)
+
+
+class UnknownName(NotFound):
+    """`bearer` is the only entity whose name holds all the words of `text`, if there is just one."""
+
+    def __init__(self, message: str, argument: str, text: str, bearer: EntityRecord | None) -> None:
+        super().__init__(message)
+        self.argument, self.text, self.bearer = argument, text, bearer
 
 
 def entities_called(canon: Canon, text: str) -> list[EntityRecord]:
@@ -67,14 +76,16 @@ def resolve_entity(canon: Canon, text: str, argument: str = "entity") -> EntityR
         return fitting[0]
     if fitting:
         raise Ambiguous(
-            f"{argument}: {len(fitting)} entities are called {quoted(text)}: {_listed(fitting[:20])}. "
-            "Give the id of the one you mean."
+            f"{argument}: {len(fitting)} entities are called {quoted(text)}: "
+            f"{_told_apart(canon, fitting[:20])}. Give the id of the one you mean."
         )
-    near = [match.entity for match in name_index(canon).search(text)[:5]]
+    index = name_index(canon)
+    near = [match.entity for match in index.search(text)[:5]]
     advice = (
         f"Near names: {_listed(near)}." if near else "Try lookup with a part of the name, or list_entities."
     )
-    raise NotFound(f"{argument}: nothing in world {canon.world.id} is called {quoted(text)}. {advice}")
+    message = f"{argument}: nothing in world {canon.world.id} is called {quoted(text)}. {advice}"
+    raise UnknownName(message, argument, text, index.sole_bearer(text))
 
 
 def resolve_past_entity(canon: Canon, text: str) -> EntityRecord:
@@ -90,6 +101,12 @@ def resolve_past_entity(canon: Canon, text: str) -> EntityRecord:
 
 def _listed(entities: list[EntityRecord]) -> str:
     return "; ".join(f"{entity.name} ({entity.type}, id {entity.id})" for entity in entities)
+
+
+def _told_apart(canon: Canon, namesakes: list[EntityRecord]) -> str:
+    """Each with its note, since ids that differ by a number say nothing."""
+    profiles = profiles_of(canon, namesakes)
+    return "; ".join(" in ".join([_listed([one]), *profiles[one.pk].sources[:1]]) for one in namesakes)
 
 
 def resolve_relation(canon: Canon, text: str, argument: str = "relation") -> tuple[Relation, bool]:

@@ -74,7 +74,10 @@ def propose(canon: Canon, relation: str, subject: str, target: str | None) -> Pr
     if found.name == EXISTS:
         return Proposition(found, first)
     if not target:
-        raise Invalid(f"object: {found.name} needs an object.")
+        raise Invalid(
+            f"object: {found.name} needs an object. To learn who or what it is, call state_at on "
+            f"{first.name}."
+        )
     try:
         second = resolve_entity(canon, target, "object")
     except NotFound:

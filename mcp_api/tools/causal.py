@@ -19,6 +19,7 @@ from mcp_api.results import EntityOut, FactOut, PagedResult, entity_out, fact_ou
 from mcp_api.walks import Depth, Doubt, Stopped, doubt, stopped
 
 _SUMMARY_LENGTH = 160
+_NO_LINK = "None is recorded, which does not mean that there was none. The prose may tell: call lore_about."
 
 
 class DatedOut(EntityOut):
@@ -26,14 +27,18 @@ class DatedOut(EntityOut):
     end: str | None
 
 
-class LinkOut(DatedOut):
+class ToldOut(DatedOut):
+    summary: str
+
+
+class LinkOut(ToldOut):
     depth: int
     fact: FactOut
     effect_precedes_cause: NotRequired[bool]
 
 
 class ChainResult(PagedResult, Stopped):
-    event: DatedOut
+    event: ToldOut
     causes: NotRequired[list[LinkOut]]
     consequences: NotRequired[list[LinkOut]]
 
@@ -47,32 +52,45 @@ def event_chain(
     limit: Limit = 15,
     cursor: Cursor = None,
 ) -> ChainResult:
-    """What led to an event and what came of it, nearest first."""
+    """Why an event happened and what came of it: linked events, nearest first. Where notes link none, use
+    lore_about."""
     found, page = resolve_entity(canon, event, "event"), Page.of(limit, cursor)
     causes, effects = direction != "consequences", direction != "causes"
     chain = causal_chain(canon, found, causes=causes, effects=effects, depth=depth)
     shown, next_cursor = page.take(chain.links)
-    empty = None if chain.links else "None is recorded, which does not mean that there was none."
+    empty = None if chain.links else _NO_LINK
+    profiles = profiles_of(canon, [found, *(link.entity for link in shown)])
+    links = [(link.is_cause, _link_out(canon, link, profiles[link.entity.pk])) for link in shown]
     result: ChainResult = {
         "world_id": canon.world.id,
-        "event": _dated_out(canon, found, chain.lifespan),
+        "event": _told_out(canon, found, chain.lifespan, profiles[found.pk]),
         "next_cursor": next_cursor,
         **stopped(empty, cut=chain.cut, goes_on=chain.goes_on, cycle=chain.has_cycle),
     }
     if causes:
-        result["causes"] = [_link_out(canon, link) for link in shown if link.is_cause]
+        result["causes"] = [out for is_cause, out in links if is_cause]
     if effects:
-        result["consequences"] = [_link_out(canon, link) for link in shown if not link.is_cause]
+        result["consequences"] = [out for is_cause, out in links if not is_cause]
     return result
 
 
-def _dated_out(canon: Canon, entity: EntityRecord, lifespan: Lifespan) -> DatedOut:
-    return {**entity_out(entity), "start": canon.show(lifespan.birth), "end": canon.show(lifespan.death)}
+def _told_out(canon: Canon, entity: EntityRecord, lifespan: Lifespan, profile: Profile) -> ToldOut:
+    return {
+        **entity_out(entity),
+        "start": canon.show(lifespan.birth),
+        "end": canon.show(lifespan.death),
+        "summary": _gist(profile, 2 * _SUMMARY_LENGTH),
+    }
 
 
-def _link_out(canon: Canon, link: CausalLink) -> LinkOut:
+def _gist(profile: Profile, length: int) -> str:
+    return shorten(profile.summary[: 2 * length], length, placeholder="…")
+
+
+def _link_out(canon: Canon, link: CausalLink, profile: Profile) -> LinkOut:
     fact = fact_out(canon, link.claim)
-    out: LinkOut = {**_dated_out(canon, link.entity, link.lifespan), "depth": link.depth, "fact": fact}
+    told = _told_out(canon, link.entity, link.lifespan, profile)
+    out: LinkOut = {**told, "depth": link.depth, "fact": fact}
     if link.is_backward:
         out["effect_precedes_cause"] = True
     return out
@@ -136,7 +154,7 @@ def _event_out(canon: Canon, happening: Happening, sites: list[Claim], profile: 
         "end": canon.show(happening.when.end),
         **doubt(happening.verdict),
         "places": sorted(site.fact.object.name for site in sites if site.fact.object),
-        "summary": shorten(profile.summary[: 2 * _SUMMARY_LENGTH], _SUMMARY_LENGTH, placeholder="…"),
+        "summary": _gist(profile, _SUMMARY_LENGTH),
         "sources": sorted(sources or profile.sources),
     }
     if any(claim.fact.inferred for claim in happening.links):

@@ -231,6 +231,8 @@ class ClaimsResult(WorldResult):
     claims: list[ClaimOut]
     entities: list[EntityOut]
     flags: list[FlagOut]
+    # What `ok` does not vouch for.
+    note: NotRequired[str]
 
 
 Draft = Annotated[
@@ -245,9 +247,9 @@ def check_claims(
     text: Draft | None = None,
     at_time: When | None = None,
 ) -> ClaimsResult:
-    """Test a draft before anyone hears it; nothing is written. Each claim is supported, contradicted or new
-    (with no at_time: was it ever so?). In text, flags those named who are dead, unborn, destroyed or not
-    yet founded, and secrets that it would reveal."""
+    """Test a draft before anyone hears it. Give both: claims, the facts it asserts, each judged supported,
+    contradicted or new (with no at_time: was it ever so?); and text, to flag those named who are dead,
+    unborn or gone, and secrets given away. Use audience gm: player finds no secrets."""
     from consistency.drafts import absences, disclosures
     from consistency.mentions import mentions_in
 
@@ -259,7 +261,7 @@ def check_claims(
     at = scene or (canon.present if text else None)
     flags = [*(absences(canon, mentions, at) if at else ()), *disclosures(canon, text or "", mentions)]
     named = dict.fromkeys(entity for mention in mentions for entity in mention.entities)
-    return {
+    result: ClaimsResult = {
         "world_id": canon.world.id,
         "ok": not flags and not any("rule_id" in ruling for ruling in rulings),
         "at_time": canon.show(at),
@@ -270,6 +272,9 @@ def check_claims(
             for problem, entity, words, details, sources in flags
         ],
     }
+    if not claims:
+        result["note"] = "What the text asserts was not checked: pass it as claims."
+    return result
 
 
 def _ruling(canon: Canon, index: int, claim: ClaimIn, scene: Date | None) -> ClaimOut:

@@ -120,3 +120,13 @@ def test_a_larger_hub_takes_no_more_queries(vault):
             assert all("too many" in str(vault.call(tool, **arguments)) for tool, arguments in calls)
         counts.append(len(queries))
     assert counts[1] <= counts[0] < 70
+
+
+def test_a_towns_secrets_are_not_those_of_its_whole_realm(vault):
+    places = {"Realm": {}, "Town": {"location": '"[[Realm]]"'}}
+    places |= {
+        name: {"location": f'"[[{at}]]"', "secret": "true"}
+        for name, at in (("Den", "Town"), ("Lair", "Realm"))
+    }
+    vault.sync({f"Places/{name}.md": note(type="place", **fields) for name, fields in places.items()})
+    assert words(vault.call("suggest_hooks", entity="Town"))["secrets"] == ["SECRET: Den is in Town"]

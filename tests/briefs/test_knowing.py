@@ -67,3 +67,10 @@ def test_the_unborn_the_dead_and_the_inanimate(fen):
     assert "died 230" in fen.call("character_knowledge", character="Mab", at_time="290")["note"]
     with pytest.raises(Invalid, match="Name a person"):
         knows(fen, "236", "Mill")
+
+
+def test_about_keeps_what_is_known_of_one_entity(fen):
+    everything, watch = knows(fen, "236"), knows(fen, "236", about="Watch")
+    assert watch == {fact: known for fact, known in everything.items() if "Watch" in fact}
+    assert ("Guild", "ENEMY_OF", "Watch") in watch
+    assert knows(fen, "236", about="Cub") == {}

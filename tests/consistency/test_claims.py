@@ -140,3 +140,10 @@ def test_players_get_the_answers_of_a_world_without_its_secrets(vault, tmp_path)
 def test_bad_arguments(vault, arguments, message):
     with pytest.raises(Invalid, match=message):
         vault.sync(PUBLIC).call("check_claims", **arguments)
+
+
+def test_ok_says_what_it_does_not_cover(vault):
+    vault.sync({"People/Ada.md": "Ada."})
+    claims = [{"subject": "Ada", "relation": "MEMBER_OF", "object": "Guild"}]
+    assert "pass it as claims" in vault.call("check_claims", text="Ada rules.")["note"]
+    assert "note" not in vault.call("check_claims", claims=claims, text="Ada joins.")

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.sketches import Sketch, fact, ids, life
+from tests.support.worlds import note
 
 pytestmark = pytest.mark.django_db
 
@@ -112,3 +113,12 @@ def test_a_player_gets_the_answers_of_a_world_with_no_secrets(annals):
     ]:
         seen = json.dumps(whole(tool, audience="player", **arguments))
         assert seen == json.dumps(annals(tool, **arguments)) != json.dumps(whole(tool, **arguments)), tool
+
+
+def test_a_chain_tells_what_happened_or_where_to_read_it(vault):
+    war = note("It was fought over salt.", type="event", caused_by='"[[Flood]]"')
+    vault.sync({"War.md": war, "Flood.md": note("The pans were lost.", type="event")})
+    found = vault.call("event_chain", event="War", direction="causes")
+    assert found["event"]["summary"] == "It was fought over salt."
+    assert [cause["summary"] for cause in found["causes"]] == ["The pans were lost."]
+    assert "lore_about" in vault.call("event_chain", event="Flood", direction="causes")["note"]

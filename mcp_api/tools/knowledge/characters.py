@@ -29,22 +29,31 @@ class KnowledgeResult(PagedResult):
 
 @tool
 def character_knowledge(
-    canon: Canon, character: Name, at_time: When = "current", limit: Limit = 25, cursor: Cursor = None
+    canon: Canon,
+    character: Name,
+    at_time: When = "current",
+    limit: Limit = 25,
+    cursor: Cursor = None,
+    about: Name | None = None,
 ) -> KnowledgeResult:
-    """To speak as a character: what they could know then and how, with nothing of their future."""
+    """To speak as a character: what they could know then and how, with nothing of their future. about keeps
+    what they know of one entity."""
     who, at = resolve_entity(canon, character, "character"), canon.date(at_time)
     page, knowledge = Page.of(limit, cursor), Knowledge(canon, who, at)
-    shown, next_cursor = page.take(knowledge.known)
+    topic = resolve_entity(canon, about, "about") if about else None
+    found = knowledge.about(topic) if topic else knowledge.known
+    shown, next_cursor = page.take(found)
+    count = f"{len(found)} about {topic.name}, of {len(knowledge.known)}" if topic else str(len(found))
     return {
         "world_id": canon.world.id,
         "at_time": canon.show(at),
         "knows": [_known_out(canon, known) for known in shown],
         "next_cursor": next_cursor,
-        "note": _note(canon, who.name, knowledge, at),
+        "note": _note(canon, who.name, knowledge, at, count),
     }
 
 
-def _note(canon: Canon, name: str, knowledge: Knowledge, at: Date) -> str:
+def _note(canon: Canon, name: str, knowledge: Knowledge, at: Date, count: str) -> str:
     if knowledge.horizon is None:
         return f"{name} is not yet born, and knows nothing."
     if knowledge.exists is Verdict.NO:
@@ -53,7 +62,7 @@ def _note(canon: Canon, name: str, knowledge: Knowledge, at: Date) -> str:
         notes = [f"{name} is {age}."]
     else:
         notes = [f"No age is known for {name}."]
-    notes.append(f"Facts known: {len(knowledge.known)}.")
+    notes.append(f"Facts known: {count}.")
     if knowledge.undated_events:
         notes.append("Events with no date are left out, since they may be yet to come.")
     if knowledge.cut:
