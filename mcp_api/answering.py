@@ -13,10 +13,10 @@ from mcp.shared.exceptions import MCPError
 from entities.access import Caller
 from entities.errors import LoreError
 from entities.store import explain_store_error, in_store_thread, in_writer_thread
+from mcp_api.calling import call_tool
 from mcp_api.catalogue import tool_for
 from mcp_api.handlers import ExternalTool, call_external, external_tool
 from mcp_api.registry import Tool, core_tool
-from mcp_api.short_names import call_with_short_names
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ async def tool_result(caller: Caller, name: str, arguments: Mapping[str, Any]) -
             if isinstance(tool, ExternalTool):
                 return await call_external(tool, arguments)
             in_thread = in_writer_thread if tool.writes else in_store_thread
-            result = await in_thread(call_with_short_names, caller, name, arguments)
+            result = await in_thread(call_tool, caller, name, arguments)
     except MCPError as error:
         # A tool's error reaches the model, which can act on it; the protocol's errors do not.
         return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)

@@ -6,8 +6,9 @@ from typing import Any
 from entities import sql
 from entities.access import Caller
 from entities.canon import open_canon
-from entities.errors import Forbidden
-from entities.worlds import world_for
+from entities.errors import Forbidden, NotFound, quoted
+from entities.queries.resolving import UnknownName, entities_called
+from entities.worlds import world_for, worlds_of
 from mcp_api.catalogue import tool_for
 from mcp_api.context import context_of
 from mcp_api.handlers import call_external_blocking, external_tool
@@ -58,4 +59,16 @@ def _read(tool: Tool, caller: Caller, values: dict[str, Any], *, dated: bool) ->
         canon = values["canon"] = open_canon(world, caller.audience(), values.get("as_of"))
         if "at_time" in values and not dated:
             values["at_time"] = context.date_in(canon) or values["at_time"]
-    return dict(tool.function(**values))
+    try:
+        return dict(tool.function(**values))
+    except UnknownName as error:
+        # One who never chose a world may be in the wrong one.
+        if not (world_id or context.world_id) and (worlds := _worlds_naming(caller, error.name)):
+            advice = f"Or pass the world_id of one that has {quoted(error.name)}: {', '.join(worlds)}."
+            raise NotFound(f"{error} {advice}") from None
+        raise
+
+
+def _worlds_naming(caller: Caller, name: str) -> list[str]:
+    audience = caller.audience()
+    return [world.id for world in worlds_of(caller) if entities_called(open_canon(world, audience), name)]

@@ -23,8 +23,8 @@ Result = TypeVar("Result")
 
 INSTRUCTIONS = (
     "This server holds the canon of fictional worlds. Ask it before you state a fact, and do not invent what "
-    "it does not say. Reads take a name, or a part that only one entity has (`read_as` then says who was "
-    "meant), so lookup is seldom needed. For a scene, call scene_context; for who is alive or rules, "
+    "it does not say. Tools take a whole name or an alias, and list near names if you miss, so lookup is "
+    "seldom needed first. For a scene, call scene_context; for who is alive or rules, "
     "state_at; to speak as someone, character_knowledge; for a why, a custom or whatever facts lack, "
     "lore_about or search_lore; before you narrate, check_claims. Dates default to the present; "
     "describe_world shows how to write others, and list_worlds gives each world_id. The verdict `unknown` "

@@ -17,7 +17,6 @@ from entities.graph.protocol import EntityRecord
 from entities.naming import fold, without_accents
 
 _WORD = re.compile(r"[^\W_]+")
-_JOINING_WORDS = frozenset({"the", "and", "of"})
 _MOST_WORDS = 12
 _MOST_SPELLINGS = 50
 _MOST_CANDIDATES = 2000
@@ -108,15 +107,6 @@ class NameIndex:
             if score >= _LEAST_SCORE and (entity.pk not in best or score > best[entity.pk].score):
                 best[entity.pk] = Match(entity, name, score)
         return sorted(best.values(), key=self._rank)
-
-    def sole_bearer(self, query: str) -> EntityRecord | None:
-        """The one entity with every word of the query, whole, in a name or alias."""
-        words = set(_plain(query).split()) - _JOINING_WORDS
-        if not words or not all(word in self._holders for word in words):
-            return None
-        rarest = min((self._holders[word] for word in words), key=len)
-        bearers = {name.entity for name in rarest if words.issubset(name.plain.split())}
-        return bearers.pop() if len(bearers) == 1 else None
 
     def _rank(self, match: Match) -> tuple[float, bool, bool, int, str]:
         entity = match.entity

@@ -18,11 +18,9 @@ _BY_ID, _BY_NAME, _BY_ALIAS, _BY_ID_IN_ANY_CASE = range(4)
 
 
 class UnknownName(NotFound):
-    """`bearer` is the only entity whose name holds all the words of `text`, if there is just one."""
-
-    def __init__(self, message: str, argument: str, text: str, bearer: EntityRecord | None) -> None:
+    def __init__(self, message: str, name: str) -> None:
         super().__init__(message)
-        self.argument, self.text, self.bearer = argument, text, bearer
+        self.name = name
 
 
 def entities_called(canon: Canon, text: str) -> list[EntityRecord]:
@@ -79,13 +77,12 @@ def resolve_entity(canon: Canon, text: str, argument: str = "entity") -> EntityR
             f"{argument}: {len(fitting)} entities are called {quoted(text)}: "
             f"{_told_apart(canon, fitting[:20])}. Give the id of the one you mean."
         )
-    index = name_index(canon)
-    near = [match.entity for match in index.search(text)[:5]]
+    near = [match.entity for match in name_index(canon).search(text)[:5]]
     advice = (
         f"Near names: {_listed(near)}." if near else "Try lookup with a part of the name, or list_entities."
     )
     message = f"{argument}: nothing in world {canon.world.id} is called {quoted(text)}. {advice}"
-    raise UnknownName(message, argument, text, index.sole_bearer(text))
+    raise UnknownName(message, text)
 
 
 def resolve_past_entity(canon: Canon, text: str) -> EntityRecord:
