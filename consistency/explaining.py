@@ -34,7 +34,7 @@ def facts_behind(canon: Canon, fact_ids: Sequence[str]) -> list[Claim]:
     return [Claim((fact,), window, Extent.of(window)) for fact, window in windows]
 
 
-def lines_at(canon: Canon, locations: Sequence[Location]) -> list[Line]:
+def lines_at(canon: Canon, locations: Sequence[Location], longest: int = _LONGEST_LINE) -> list[Line]:
     """The text is empty where the file has gone, or where two roots have a file of that path."""
     where = Where("removed_in IS NULL").add("world_id = %s", canon.world.pk)
     where.among("path", {location["file"] for location in locations} or {""})
@@ -43,7 +43,7 @@ def lines_at(canon: Canon, locations: Sequence[Location]) -> list[Line]:
         texts[path] = [] if path in texts else text.split("\n")
     places = ((location["file"], location["line"]) for location in locations)
     return [
-        Line(path, line, "".join(texts.get(path, [])[line - 1 : line]).strip()[:_LONGEST_LINE])
+        Line(path, line, "".join(texts.get(path, [])[line - 1 : line]).strip()[:longest])
         for path, line in places
     ]
 

@@ -14,8 +14,10 @@ from admin_ui.visit import AdminRequest
 from consistency.explaining import lines_at
 from entities.access import Role
 from entities.editing.inferences import inferred_facts, judge_inferred
-from entities.links import without_links
+from entities.links import replace_links
 from seed.report import counted
+
+_LONGEST_LINE = 2000
 
 
 @page("problems/inferred/", "inferred", role=Role.READER)
@@ -23,12 +25,18 @@ def inferred(request: AdminRequest) -> HttpResponse:
     visit = request.visit
     facts = inferred_facts(visit.world).select_related("subject", "object", "source").defer("source__text")
     listed = page_of(request, facts)
-    lines = lines_at(visit.canon, [{"file": fact.source.path, "line": fact.line} for fact in listed])
+    lines = lines_at(
+        visit.canon, [{"file": fact.source.path, "line": fact.line} for fact in listed], _LONGEST_LINE
+    )
     rows = [
-        (fact, sentence_of(fact), Citation(line.file, line.line), without_links(line.text))
+        (fact, sentence_of(fact), Citation(line.file, line.line), _as_prose(line.text))
         for fact, line in zip(listed, lines, strict=True)
     ]
     return render_tab(request, "inferred", "inferred", page=listed, rows=rows)
+
+
+def _as_prose(line: str) -> str:
+    return replace_links(line, lambda target, label: label or target.rpartition("/")[2]).lstrip(">-* ")
 
 
 @page("problems/inferred/judge/", "judge_inferred", role=Role.EDITOR)

@@ -8,7 +8,6 @@ from admin_ui.inbox.stored_facts import facts_with_keys, sentence_of
 from admin_ui.lore import words
 from entities.models import Entity, ToolWrite
 from entities.worlds import World
-from mcp_api.proposals import view_of
 
 _HEADLINES = {
     "add_entity": "Add {name}",
@@ -32,20 +31,19 @@ class Worded(NamedTuple):
     headline: str
     # Every argument that the headline does not tell, so that nothing is approved unseen.
     details: list[tuple[str, str]]
-    evidence: Mapping[str, Any] | None
     # The violations that it would have caused when it was proposed.
     warnings: list[str]
 
 
 def proposals_in_words(world: World, proposals: Sequence[ToolWrite]) -> list[Worded]:
-    views = [view_of(proposal) for proposal in proposals]
-    texts = {text for view in views for text in _references(view["arguments"])}
+    # Not by `view_of`, which looks each quotation up. Approving does that anyway.
+    texts = {text for proposal in proposals for text in _references(proposal.arguments)}
     names = dict(Entity.objects.filter(world=world.pk, slug__in=texts).values_list("slug", "name"))
     facts = facts_with_keys(world, [text.lower() for text in texts])
     sentences = {fact.key: sentence_of(fact) for fact in facts}
     worded = []
-    for proposal, view in zip(proposals, views, strict=True):
-        arguments = _named(view["arguments"], names)
+    for proposal in proposals:
+        arguments = _named(proposal.arguments, names)
         if "fact_id" in arguments:
             arguments["fact_id"] = sentences.get(str(arguments["fact_id"]).lower(), "a fact that is gone")
         headline, told = _headline(proposal.tool, arguments)
@@ -55,7 +53,7 @@ def proposals_in_words(world: World, proposals: Sequence[ToolWrite]) -> list[Wor
             if name not in told and _is_meant(proposal.tool, name, value)
         ]
         warnings = [words.plainly(one["details"]) for one in proposal.result.get("violations", ())]
-        worded.append(Worded(proposal, headline, details, view["evidence"], warnings))
+        worded.append(Worded(proposal, headline, details, warnings))
     return worded
 
 

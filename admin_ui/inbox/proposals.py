@@ -19,7 +19,11 @@ from seed.report import counted
 
 # In the session: why each proposal of the last batch failed.
 _FAILURES = "failed_proposals"
-_FACT_IS_GONE = "The fact has been changed or removed since this was proposed."
+# In the place of errors that start so, and were worded for a program or a terminal.
+_REASONS = {
+    "fact_id: ": "The fact has been changed or removed since this was proposed.",
+    "The quotation of proposal ": "The note no longer says this. Reject it, or add the fact by hand.",
+}
 
 
 @page("problems/proposals/", "proposals", role=Role.READER)
@@ -48,8 +52,8 @@ def _decide(request: AdminRequest, pks: list[int], approve: bool) -> None:
         try:
             decide(visit.caller, visit.world, proposal.pk, approve=approve)
         except LoreError as error:
-            is_gone = str(error).startswith("fact_id: ")
-            failures[str(proposal.pk)] = _FACT_IS_GONE if is_gone else words.plainly(error)
+            reasons = (reason for start, reason in _REASONS.items() if str(error).startswith(start))
+            failures[str(proposal.pk)] = next(reasons, words.plainly(error))
     if done := len(waiting) - len(failures):
         messages.success(request, f"{'Approved' if approve else 'Rejected'} {counted(done, 'proposal')}.")
     if decided := len(set(pks)) - len(waiting):

@@ -86,7 +86,8 @@ def test_a_clash_is_settled_either_way(editor, vault, keep, eyes):
 @pytest.mark.every_store
 def test_verdicts_on_inferred_facts_survive_a_sync(editor, vault):
     guessed = guesses()
-    assert "Ada is member of Guild" in open_page(editor, f"{INBOX}inferred/").text
+    listed = open_page(editor, f"{INBOX}inferred/").text
+    assert "Ada is member of Guild" in listed and "She was a member of Guild." in listed
     assert "Confirmed 1 fact" in act(editor, "inferred/", "confirm", guessed["MEMBER_OF"]).text
     assert "Rejected 1 fact" in act(editor, "inferred/", "reject", guessed["RULES"]).text
     vault.sync({"People/Ada.md": person("Ada")["People/Ada.md"].replace("She was", "Hm.\n\nShe was")})
@@ -123,6 +124,14 @@ def test_proposals_read_as_words_and_one_that_fails_still_waits(editor, vault):
     act(editor, "proposals/", "reject", pks)
     statuses = ToolWrite.objects.order_by("pk").values_list("status", flat=True)
     assert list(statuses) == ["approved", "rejected", "approved"]
+
+
+def test_a_proposal_shows_its_quotation_and_needs_it_to_stand(editor):
+    evidence = {"quotation": "She <b>rows</b>.", "source": "People/Ada.md", "line": 7, "source_key": "x"}
+    pk = propose("add_relation", subject="Ada", relation="LOCATED_IN", object="Weir")
+    ToolWrite.objects.filter(pk=pk).update(evidence=evidence)
+    assert "She <b>rows</b>. People/Ada.md, line 7" in open_page(editor, f"{INBOX}proposals/").text
+    assert "The note no longer says this" in act(editor, "proposals/", "approve", pk).text
 
 
 @pytest.mark.slow
