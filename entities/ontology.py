@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from entities.naming import field_key, relation_name
@@ -158,6 +159,11 @@ class Ontology:
         """The keys of the fields and relations that templates keep secret on this type."""
         shapes = (self.shapes[name] for name in self.lineage(type_name) if name in self.shapes)
         return {key for shape in shapes for key in shape.secret}
+
+    @cached_property
+    def secret_field_types(self) -> dict[str, str]:
+        """By the key of each field that some template keeps secret, a type on which it is."""
+        return {key: name for name, one in self.shapes.items() for key in one.secret if key in one.fields}
 
     def is_secret_tie(self, subject_type: str, name: str, object_type: str) -> bool:
         """Whether the template of either end keeps this relation secret."""

@@ -10,11 +10,8 @@ from entities.editing.entities import add_entity
 from entities.editing.facts import Wording, add_fact
 from entities.editing.fields import Fields, Value
 from entities.graph.protocol import EntityRecord
-from entities.links import write_link
-from templates_engine.given import as_text, given_entity, given_value
+from templates_engine.given import as_text, given_entity, given_value, link_to
 from templates_engine.schema import Field, FieldType, Template
-
-_NOT_IN_A_LABEL = str.maketrans("[]", "()")
 
 
 @dataclass(frozen=True)
@@ -71,6 +68,4 @@ def _stored(editor: Editor, field: Field, given: Any) -> str:
     if field.item_type is FieldType.DATE:
         return editor.bound(given, field.name, end=False)
     value = given_value(editor.canon, field, given, field.name)
-    if isinstance(value, EntityRecord):
-        return write_link(value.id, value.name.translate(_NOT_IN_A_LABEL))
-    return as_text(value)
+    return link_to(value) if isinstance(value, EntityRecord) else as_text(value)

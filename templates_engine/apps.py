@@ -4,8 +4,6 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from entities.errors import Conflict
-
 
 class TemplatesEngineConfig(AppConfig):
     name = "templates_engine"
@@ -17,7 +15,7 @@ class TemplatesEngineConfig(AppConfig):
         world_beginning.connect(_install_folder)
         setting_fields.connect(_fit_fields)
         fact_said.connect(_check_fact)
-        undoing.connect(_refuse_undo)
+        undoing.connect(_revert_templates)
 
 
 def _install_folder(revision: Any, **_: Any) -> None:
@@ -44,8 +42,8 @@ def _check_fact(canon: Any, fact: Any, is_new: bool, **_: Any) -> None:
         check_fact(canon, fact, is_new=is_new)
 
 
-def _refuse_undo(event: Any, **_: Any) -> None:
-    from templates_engine.store import ACTION
+def _revert_templates(revision: Any, event: Any, **_: Any) -> None:
+    if "ontology" in event.before:
+        from templates_engine.undoing import revert_templates
 
-    if event.action == ACTION:
-        raise Conflict(f"Revision {event.revision} changed templates. To go back, save the earlier version.")
+        revert_templates(revision, event)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
@@ -15,10 +16,10 @@ from entities.models import Setting
 from templates_engine.models import TemplateOffer, TemplateRefusal
 from templates_engine.reading.recognising import MAX_CHARACTERS, SUFFIXES, is_shortened, is_template
 from templates_engine.schema import Origin
-from templates_engine.store import ACTION
+from templates_engine.store import ACTION, FOLDER_VIA
 
 # Whoever asks, it is the folder that speaks, to every world.
-_FOLDER = Caller("templates folder", "templates")
+_FOLDER = Caller("templates folder", FOLDER_VIA)
 _SKIPPED = ("node_modules", "__MACOSX")
 
 
@@ -40,6 +41,19 @@ def load_folder() -> None:
     """For a command's start. A folder that is not there removes nothing: it may be on another machine."""
     if (folder := templates_folder()).is_dir():
         apply_changes(folder, changes_in(folder))
+
+
+@contextmanager
+def trying_folder() -> Iterator[None]:
+    """For a dry run: the folder's templates are in force meanwhile, and are not stored."""
+    folder = templates_folder()
+    if not (changes := changes_in(folder) if folder.is_dir() else []):
+        yield
+        return
+    with transaction.atomic():
+        apply_changes(folder, changes)
+        yield
+        transaction.set_rollback(True)
 
 
 def reload_folder() -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from entities.canon import Canon
 from entities.errors import Invalid
 from entities.graph.protocol import EntityRecord
+from entities.links import LINK, write_link
 from entities.queries.resolving import entities_called, resolve_entity
 from templates_engine.schema import Field, FieldType
 from templates_engine.values import Scalar, Unfit, scalar_of
@@ -27,9 +28,14 @@ def as_text(given: Any) -> str:
     return str(given).lower() if isinstance(given, bool) else str(given)
 
 
+def link_to(entity: EntityRecord) -> str:
+    return write_link(entity.id, entity.name.replace("[", "(").replace("]", ")"))
+
+
 def given_entity(canon: Canon, text: str, types: Collection[str], argument: str) -> EntityRecord:
     """Of namesakes, the one of these types. A stub's type is only a guess, so it passes for any."""
     ontology = canon.ontology
+    text = link[1] if (link := LINK.fullmatch(text)) else text
     wanted = [ontology.find_type(name) or name for name in types]
     called = entities_called(canon, text)
     fitting = [one for one in called if not wanted or one.stub or ontology.is_a(one.type, *wanted)]

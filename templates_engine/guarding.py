@@ -6,10 +6,11 @@ from dataclasses import replace
 from entities.canon import Canon
 from entities.editing.fields import Fields, Value
 from entities.errors import Invalid, LoreError
-from entities.graph.protocol import EntityRecord, FactRecord
-from entities.links import LINK, write_link
+from entities.graph.protocol import FactRecord
+from entities.links import LINK
 from entities.naming import field_key
 from entities.queries.resolving import resolve_entity
+from templates_engine.given import link_to
 from templates_engine.misfits import Misfit, count_misfit, field_misfit, links_from, target_misfit
 from templates_engine.schema import Field, FieldType, Template
 from templates_engine.store import templates_of
@@ -58,12 +59,8 @@ def _stored(canon: Canon, template: Template, field: Field, value: Value) -> Val
     written = [_written(canon, field, text) for text in texts]
     _refuse(template, field_misfit(canon, field, written))
     # A link follows its entity through a rename or a merge, and is blanked if that is secret.
-    stored = [_link_to(one.entity) if one.entity else one.text for one in written]
+    stored = [link_to(one.entity) if one.entity else one.text for one in written]
     return stored if field.type is FieldType.LIST else next(iter(stored), None)
-
-
-def _link_to(entity: EntityRecord) -> str:
-    return write_link(entity.id, entity.name.replace("[", "(").replace("]", ")"))
 
 
 def _written(canon: Canon, field: Field, text: str) -> Written:

@@ -79,7 +79,8 @@ def settle_templates(revision: Revision, config: Mapping[str, Any]) -> set[int]:
         for name in after.with_subtypes(changed)
         if _reading(after, name) != _reading(before, name) and name in shapes
     ]
-    return _sources_about(setting.pk, read_otherwise)
+    secret_keys = before.secret_field_types.keys() ^ after.secret_field_types.keys()
+    return _sources_about(setting.pk, read_otherwise, secret_keys)
 
 
 def _reading(ontology: Ontology, name: str) -> object:
@@ -154,9 +155,9 @@ def _instances(world_pk: int, types: Collection[str]) -> dict[int, str]:
     return dict(sql.select("SELECT id, type FROM entity", where))
 
 
-def _sources_about(world_pk: int, types: Collection[str]) -> set[int]:
-    """Those that speak of an instance of these types, or that may turn out to hold one."""
-    if not types:
+def _sources_about(world_pk: int, types: Collection[str], secret_keys: Collection[str]) -> set[int]:
+    """Those that speak of an instance of these types, may turn out to hold one, or may give such a key."""
+    if not (types or secret_keys):
         return set()
     found: set[int] = set()
     instances = _instances(world_pk, types).keys()
@@ -165,4 +166,10 @@ def _sources_about(world_pk: int, types: Collection[str]) -> set[int]:
         found.update(pk for (pk,) in sql.select(f"SELECT DISTINCT source_id FROM {table}", where))
     files = Where("removed_in IS NULL").add("world_id = %s", world_pk)
     texts = sql.select("SELECT id, path, text FROM source", files)
-    return found | {pk for pk, path, text in texts if may_name(f"{path}\n{text}", types)}
+    # A note is an entity of its own. Only another file's entry can add to an instance without its type.
+    in_entries = [*types, *secret_keys]
+    return found | {
+        pk
+        for pk, path, text in texts
+        if may_name(f"{path}\n{text}", types if path.endswith(".md") else in_entries)
+    }

@@ -1,5 +1,6 @@
 """Reading an instance's log entries as its template types them, and adding one."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from entities.errors import Invalid, quoted
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.graph.sql_backend import SqlGraph
 from entities.graph.visible import visible
-from entities.links import replace_links
+from entities.links import without_links
 from entities.log_entries import LOG_ENTRY, numberings
 from entities.naming import field_key
 from entities.writing import SaidFact
@@ -52,8 +53,12 @@ def read_entries(
         key=lambda fact: (place[fact.subject.pk], fact.visibility != PUBLIC, fact.source, fact.line, fact.id),
     )
     alike: dict[tuple[object, ...], list[FactRecord]] = {}
+    # Two entries of one source stay two, though blanked links may leave them alike.
+    repeats = Counter[tuple[object, ...]]()
     for fact in facts:
-        alike.setdefault((fact.subject.pk, *_gist(canon, fact.valid_from, fact.qualifiers)), []).append(fact)
+        gist = (fact.subject.pk, *_gist(canon, fact.valid_from, fact.qualifiers))
+        repeats[gist, fact.source] += 1
+        alike.setdefault((gist, repeats[gist, fact.source]), []).append(fact)
     entries = (_entry(canon, log, same) for same in alike.values())
     return [one for one in entries if not (until and one.date and certainly_before(until, one.date))]
 
@@ -107,8 +112,7 @@ def _stored(editor: Editor, log: Log, name: str, given: Any) -> str:
     column = log.fields[name]
     if column.type is FieldType.DATE:
         return editor.bound(given, name, end=False)
-    text = as_text(given_value(editor.canon, column, given, name))
-    return replace_links(text, lambda target, label: label or target)
+    return editor.linked(as_text(given_value(editor.canon, column, given, name)))
 
 
 def _facts(canon: Canon, pks: list[int], log: Log, during: tuple[int | None, int | None]) -> list[FactRecord]:
@@ -133,7 +137,7 @@ def _gist(canon: Canon, date: str | None, qualifiers: Mapping[str, str]) -> tupl
 def _entry(canon: Canon, log: Log, facts: list[FactRecord]) -> LogEntry:
     fact = facts[0]
     place = f"{fact.source}:{fact.line}: in the log {log.name} of {fact.subject.name},"
-    written = {field_key(key): text for key, text in fact.qualifiers.items()}
+    written = {field_key(key): without_links(text) for key, text in fact.qualifiers.items()}
     values, faults = {}, []
     date = canon.calendar.bound(fact.valid_from, end=False)
     if not (date and date.readable):

@@ -17,9 +17,13 @@ def shape_of(template: Template, earlier: Shape | None, *, may_reveal: bool = Tr
     """A former name goes on leading to its field, and a secret stays one until it is declared public."""
     earlier = earlier or Shape()
     fields = {key: one.name for key, one in template.fields_by_key.items()}
-    for key, name in earlier.fields.items():
-        if key != field_key(name):
-            fields.setdefault(key, fields.get(field_key(name), name))
+    former = {key: name for key, name in earlier.fields.items() if key != field_key(name)}
+    # A field that takes its former name back takes its values along.
+    for key, name in former.items():
+        if key in template.fields_by_key:
+            fields.setdefault(field_key(name), fields[key])
+    for key, name in former.items():
+        fields.setdefault(key, fields.get(field_key(name), name))
     visibilities = {
         key: template.fields[name].visibility for key, name in fields.items() if name in template.fields
     }

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from entities import sql
 from entities.access import Caller
@@ -13,8 +14,13 @@ from entities.worlds import World
 from templates_engine.models import TemplateOffer, TemplateRefusal, TemplateVersion
 from templates_engine.schema import Origin, Template, template_from_json
 
+if TYPE_CHECKING:
+    from entities.writing import Revision
+
 # The action of a revision that only changes templates.
 ACTION = "change_templates"
+# The `via` of those that the templates folder makes.
+FOLDER_VIA = "templates"
 
 
 def templates_of(world: World) -> Mapping[str, Template]:
@@ -82,41 +88,49 @@ def save_template(world: World, text: str, *, caller: Caller, path: str = "templ
     """Put it in force in this world, over any file's for the same type. `path` is its name in a refusal."""
     from entities.decoding import storable
     from entities.writing import revise
-    from templates_engine.installing import install
 
     must_change_templates(caller)
-    text = storable(text).replace("\r\n", "\n")
     with revise(world.id, caller=caller, action=ACTION) as revision:
-        type_name = check_template(text, revision.world, path).type
-        TemplateOffer.objects.update_or_create(
-            world=revision.setting,
-            origin=Origin.ADMIN,
-            key=field_key(type_name),
-            defaults={"path": f"(admin)/{type_name}", "text": text},
-        )
-        install(revision)
+        type_name = put_saved(revision, storable(text).replace("\r\n", "\n"), path)
     return find_template(revision.world, type_name)
 
 
 def remove_template(world: World, type_name: str, *, caller: Caller) -> None:
     """Remove one that the admin saved. Its instances stay, and a file's for the same type serves again."""
     from entities.writing import revise
-    from templates_engine.installing import install
 
     must_change_templates(caller)
     with revise(world.id, caller=caller, action=ACTION) as revision:
-        template = find_template(revision.world, type_name)
-        if template.origin is not Origin.ADMIN:
-            place = "the templates folder" if template.origin is Origin.FOLDER else "a vault or an upload"
-            raise Conflict(f"{template.type} comes from {template.path} in {place}. Remove that file.")
-        saved = TemplateOffer.objects.filter(world=world.pk, origin=Origin.ADMIN)
-        saved.filter(key=field_key(template.type)).delete()
-        install(revision)
-        if refusal := _orphan(revision.world, template.type):
-            raise Conflict(refusal)
+        take_saved(revision, type_name)
 
 
-def _orphan(world: World, removed: str) -> str:
-    templates = templates_of(world)
-    heirs = [one.type for one in templates.values() if one.extends == removed and removed not in templates]
-    return f"{removed} is extended by {', '.join(heirs)}. Change or remove that first." if heirs else ""
+def put_saved(revision: "Revision", text: str, path: str) -> str:
+    """`save_template` inside a revision. Returns the type."""
+    from templates_engine.installing import install
+
+    type_name = check_template(text, revision.world, path).type
+    TemplateOffer.objects.update_or_create(
+        world=revision.setting,
+        origin=Origin.ADMIN,
+        key=field_key(type_name),
+        defaults={"path": f"(admin)/{type_name}", "text": text},
+    )
+    install(revision)
+    return type_name
+
+
+def take_saved(revision: "Revision", type_name: str) -> None:
+    """`remove_template` inside a revision."""
+    from templates_engine.installing import install
+
+    template = find_template(revision.world, type_name)
+    if template.origin is not Origin.ADMIN:
+        place = "the templates folder" if template.origin is Origin.FOLDER else "a vault or an upload"
+        raise Conflict(f"{template.type} comes from {template.path} in {place}. Remove that file.")
+    saved = TemplateOffer.objects.filter(world=revision.setting, origin=Origin.ADMIN)
+    saved.filter(key=field_key(template.type)).delete()
+    install(revision)
+    left = templates_of(revision.world)
+    heirs = [one.type for one in left.values() if one.extends == template.type]
+    if heirs and template.type not in left:
+        raise Conflict(f"{template.type} is extended by {', '.join(heirs)}. Change or remove that first.")

@@ -12,6 +12,7 @@ from entities.graph.protocol import EntityRecord
 from entities.models import Attribute, LoreEvent
 from entities.queries.history import Phrasing, differences
 from templates_engine.store import ACTION as TEMPLATES_ACTION
+from templates_engine.store import FOLDER_VIA
 
 _ACTIONS = {
     "add_entity": "added an entity",
@@ -68,7 +69,7 @@ class Change:
 
     @property
     def may_be_undone(self) -> bool:
-        return not self.undone_by and self.event.action != TEMPLATES_ACTION
+        return not self.undone_by and self.event.via != FOLDER_VIA
 
     @property
     def warning(self) -> str:

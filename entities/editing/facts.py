@@ -109,7 +109,8 @@ def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
     secret = wording.secret if wording.secret is not None else bool(old and old.visibility != PUBLIC)
     secret = secret or field_key(name) in editor.canon.ontology.config.get("secret_fields", ())
     secret = secret or canon.ontology.is_secret_tie(subject.type, name, target.type if target else "")
-    qualifiers = {**(old.qualifiers if old and old.relation == name else {}), **wording.qualifiers}
+    given = {key: editor.linked(one) if name == LOG_ENTRY else one for key, one in wording.qualifiers.items()}
+    qualifiers = {**(old.qualifiers if old and old.relation == name else {}), **given}
     return SaidFact(
         subject.id,
         name,

@@ -18,7 +18,14 @@ from entities.graph.protocol import (
     Steps,
     Walk,
 )
-from entities.graph.visible import FACT_WITH_ENDS, entity_columns, entity_record, visible, visible_facts
+from entities.graph.visible import (
+    FACT_WITH_ENDS,
+    entity_columns,
+    entity_record,
+    visible,
+    visible_facts,
+    without_secret_links,
+)
 from entities.graph.walking import trace_walk
 from entities.sql import Where
 
@@ -47,7 +54,7 @@ class SqlGraph:
         return sorted(map(entity_record, found), key=lambda entity: entity.id)
 
     def facts(self, scope: Scope, *selections: Selection) -> list[list[FactRecord]]:
-        return [self._select(scope, selection) for selection in selections]
+        return [without_secret_links(scope, one, self._select(scope, one)) for one in selections]
 
     def walk(self, scope: Scope, starts: Collection[int], steps: Steps, depth: int = MAX_WALK_DEPTH) -> Walk:
         if depth < 1 or not (steps.forward or steps.backward):

@@ -1,7 +1,12 @@
 """The audience and revision filters, as SQL. Every read of the record tables goes through these."""
 
+from collections.abc import Iterable
+
+from entities import sql
 from entities.audience import PUBLIC
-from entities.graph.protocol import EntityRecord, Scope
+from entities.graph.protocol import EntityRecord, FactRecord, Scope, Selection
+from entities.links import keep_links_to, link_targets
+from entities.log_entries import LOG_ENTRY
 from entities.sql import Where
 
 # CROSS JOIN keeps SQLite from starting at the entities; PostgreSQL plans it as an inner join.
@@ -35,3 +40,25 @@ def visible_facts(scope: Scope) -> Where:
     if scope.public_only:
         where.add(f"s.visibility = '{PUBLIC}' AND (o.id IS NULL OR o.visibility = '{PUBLIC}')")
     return where
+
+
+def shown_targets(scope: Scope, texts: Iterable[str]) -> set[str]:
+    """The ids that these stored texts link to, less those that are blanked for players."""
+    targets = {target for text in texts for target in link_targets(text)}
+    if not (targets and scope.public_only):
+        return targets
+    where = visible(scope, "e").add("e.world_id = %s", scope.world_pk).among("e.slug", targets)
+    return {slug for (slug,) in sql.select("SELECT e.slug FROM entity e", where)}
+
+
+def without_secret_links(scope: Scope, selection: Selection, facts: list[FactRecord]) -> list[FactRecord]:
+    """For players, log entries lose their links to secrets, and any column that held nothing else."""
+    if not (scope.public_only and LOG_ENTRY in (selection.relations or ())):
+        return facts
+    shown = shown_targets(scope, (text for fact in facts for text in fact.qualifiers.values()))
+
+    def blanked(fact: FactRecord) -> FactRecord:
+        columns = ((key, keep_links_to(text, shown).strip()) for key, text in fact.qualifiers.items())
+        return fact._replace(qualifiers={key: text for key, text in columns if text})
+
+    return [blanked(fact) if "[[" in "".join(fact.qualifiers.values()) else fact for fact in facts]

@@ -8,8 +8,8 @@ from entities import sql
 from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
-from entities.graph.visible import visible
-from entities.links import labels_of, link_targets
+from entities.graph.visible import shown_targets, visible
+from entities.links import labels_of
 from entities.models import Attribute
 from entities.naming import field_key, fold
 from entities.sql import Where
@@ -33,10 +33,7 @@ class Profile:
 
 def readable(canon: Canon, texts: Sequence[str]) -> list[str]:
     """Stored texts with their links as plain labels. For players, a link to a secret is blanked."""
-    shown = {target for text in texts for target in link_targets(text)}
-    if shown and canon.scope.public_only:
-        where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk).among("e.slug", shown)
-        shown = {slug for (slug,) in sql.select("SELECT e.slug FROM entity e", where)}
+    shown = shown_targets(canon.scope, texts)
     return [labels_of(text, shown) for text in texts]
 
 

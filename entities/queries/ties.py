@@ -9,6 +9,7 @@ from operator import or_
 from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, FactRecord
+from entities.links import without_links
 from entities.naming import fold
 from entities.ontology import Limit
 from entities.queries.lifespans import Lifespans
@@ -40,7 +41,8 @@ class Claim:
 
     @property
     def qualifiers(self) -> dict[str, str]:
-        return {key: value for fact in reversed(self.facts) for key, value in fact.qualifiers.items()}
+        said = (pair for fact in reversed(self.facts) for pair in fact.qualifiers.items())
+        return {key: without_links(text) for key, text in said}
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 import pydantic
 from pydantic import BeforeValidator
 
-from entities.naming import fold
+from entities.naming import field_key, fold
 from mcp_api.arguments import Cursor, Limit, LongText, Text
 from mcp_api.registry import TEMPLATES, Tool
 from templates_engine.schema import Field, FieldType
@@ -47,6 +47,16 @@ class GeneratedTool(Tool):
     @property
     def description(self) -> str:
         return " ".join(self.purpose.split())
+
+    def parse(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """An argument may be spelt as in the template and the results: `SWORN_BY` for `sworn_by`."""
+        known = {field_key(name): name for name in self._fields if name not in arguments}
+        return super().parse(
+            {
+                key if key in self._fields else known.pop(field_key(key), key): value
+                for key, value in arguments.items()
+            }
+        )
 
     @property
     def own_result(self) -> Any:
@@ -97,6 +107,8 @@ def _annotation(field: Field) -> Any:
             return Annotated[Literal[field.choices], as_declared]
         case FieldType.TEXT:
             return LongText
+        case FieldType.ENTITY:
+            return Annotated[Text, BeforeValidator(_only_item)]
         case _:
             return Text
 
@@ -106,6 +118,11 @@ def _as_list(given: Any) -> list[Any]:
     if len(items) > _MOST_ITEMS:
         raise ValueError(f"this has more than {_MOST_ITEMS} items")
     return items
+
+
+def _only_item(given: Any) -> Any:
+    """Results give even a single relation as a list, which callers then hand back."""
+    return given[0] if isinstance(given, list) and len(given) == 1 else given
 
 
 def _no_flag(given: Any) -> Any:

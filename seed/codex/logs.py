@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from entities.audience import GM, Visibility
 from entities.log_entries import LOG_ENTRY, REPEAT, numberings
-from entities.naming import field_key
+from entities.naming import MAX_NAME_LENGTH, field_key
 from seed.codex.fields import Field
 from seed.codex.keys import meaning_of
 from seed.codex.lifespans import date_text
@@ -40,8 +40,9 @@ class LogReader:
         assert isinstance(field.node.value, dict)
         for name, log in field.node.value.items():
             hidden = self._is_secret(field.key) or self._is_secret(name) or name != clean(name)
+            shown = clean(name).strip()[:MAX_NAME_LENGTH]
             for entry in log.as_list():
-                self._entry(clean(name).strip(), entry, GM if hidden else field.visibility)
+                self._entry(shown, entry, GM if hidden else field.visibility)
 
     def _is_secret(self, key: str) -> bool:
         return meaning_of(key, None, self._config).secret
@@ -49,7 +50,7 @@ class LogReader:
     def _entry(self, log: str, entry: Node, visibility: Visibility) -> None:
         given = entry.value if isinstance(entry.value, dict) else {}
         dates = [date_text(node) for key, node in given.items() if field_key(key) == _DATE]
-        date = self._text(log, dates[0] or "", entry.line) if dates else ""
+        date = without_links(self._text(log, dates[0] or "", entry.line)) if dates else ""
         if not date or is_not_given(date, end=False):
             return self._skip(entry, f"write this entry of `{log}` with its date: {{date: 250, price: 12}}")
         columns = {}
@@ -64,7 +65,8 @@ class LogReader:
         secret_part = any(self._is_secret(key) or has_secret_aside(text) for key, text in columns.items())
         if secret_part or is_flagged_secret(given):
             visibility = GM
-        same = (log, date, visibility, frozenset(columns.items()))
+        # Two links that are written differently may lead to one note.
+        same = (log, date, visibility, frozenset((key, without_links(one)) for key, one in columns.items()))
         qualifiers = next(self._repeats.setdefault(same, numberings(columns, visibility)))
         fact = FactDraft(Ref(self._draft.key, "local"), LOG_ENTRY, None, log, date, date, qualifiers)
         fact.visibility, fact.line = visibility, entry.line
@@ -75,7 +77,7 @@ class LogReader:
         self._draft.properties += [
             Stated(comment, line, GM, f"{LOGS_KEY}.{log}", listed=True) for comment in comments_in(value)
         ]
-        return without_links(clean(value)).strip()
+        return clean(value).strip()
 
     def _skip(self, node: Node, advice: str) -> None:
         message = f"{advice}. Until then the entry is left out"

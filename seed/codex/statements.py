@@ -3,7 +3,7 @@
 import re
 
 from entities.audience import GM, Visibility
-from entities.naming import field_key, fold, relation_name
+from entities.naming import MAX_NAME_LENGTH, field_key, fold, relation_name
 from entities.ontology import BEING_TYPES, BUILT_IN_RELATIONS, EXISTS, MENTIONS, PLACE_TYPES
 from seed.codex.fields import Field
 from seed.codex.identity import identify
@@ -30,6 +30,8 @@ _READ_BY_IDENTIFY = (Use.TAGS, Use.VISIBILITY)
 _ALIAS_BREAK = re.compile(r"[;\n]|,(?! the )")
 _PAIR = re.compile(r"(?<=\w) (?:and|&) (?=[A-Z])")
 _KIN = ("PARENT_OF", "SIBLING_OF", "SPOUSE_OF")
+# An instance may give its template's fields under one of these keys, as the template and the tools do.
+_FIELD_GROUPS = ("fields", "properties")
 _PLAIN_TYPES = ("character", "note")
 _MADE_TYPES = (*PLACE_TYPES, "Faction", "Item")
 # A year in which no file was created.
@@ -64,6 +66,8 @@ class Statements:
 
     def apply(self, fields: list[Field], path: str) -> None:
         draft = self.draft
+        # Each item of a list repeats its key.
+        fields = [Field(key[:MAX_NAME_LENGTH], node, visibility) for key, node, visibility in fields]
         identify(draft, fields, path, self.config, self.reading)
         for secret in draft.properties:
             self.mention(secret.value, secret.line, secret.visibility)
@@ -87,6 +91,11 @@ class Statements:
                 self.reading.problems.append(Problem(path, other.line, "warning", "Dates disagree", message))
             self.reading.facts += facts
             draft.properties += spare
+
+    def keep(self, field: Field) -> None:
+        """As a property, whatever its key usually means."""
+        secret = meaning_of(field.key, self.draft.type, self.config).secret
+        self._field(field.key, field.node, Meaning(Use.PROPERTY, "", None, secret), field.visibility)
 
     def _shapes_type(self, field: Field) -> bool:
         """Players see the type of all but a secret entity, so no secret field may decide it."""
@@ -278,7 +287,8 @@ class Statements:
             visibility = GM
         if record and self._record(key, record, meaning, visibility):
             entries = record.others
-        for inner, node in entries.items():
+        for written, node in entries.items():
+            inner = written[:MAX_NAME_LENGTH]
             inner_meaning = meaning_of(inner, self.draft.type, self.config)
             hidden = GM if inner_meaning.secret or inner_meaning.key == "secret" else visibility
             if (
@@ -292,7 +302,7 @@ class Statements:
                 record is None
                 and not listed
                 and (inner_meaning.use is Use.RELATION or inner_meaning.use in DATE_USES)
-            ):
+            ) or (inner_meaning.field and not meaning.field and field_key(key) in _FIELD_GROUPS):
                 self._field(inner, node, inner_meaning, hidden)
             else:
                 link = inner_meaning.link if record is None and meaning.use is Use.RELATIONSHIPS else None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from entities.audience import GM, PUBLIC
 from entities.graph.protocol import EntityRecord, FactRecord
 from entities.links import LINK, keep_links_to, replace_links
+from entities.log_entries import LOG_ENTRY
 from entities.naming import field_key, fold, slugify
 from entities.ontology import MENTIONS
 from seed.export.contents import AttributeRecord, Contents
@@ -125,6 +126,9 @@ class Planner:
                 return Ref(end.name, "link")
             return Ref(end.name, "stub", end.id)
 
+        qualifiers = fact.qualifiers
+        if fact.relation == LOG_ENTRY:
+            qualifiers = {key: self._linked(text) for key, text in qualifiers.items()}
         return FactDraft(
             ref(fact.subject),
             fact.relation,
@@ -132,7 +136,7 @@ class Planner:
             fact.value,
             fact.valid_from,
             fact.valid_until,
-            dict(sorted(fact.qualifiers.items())),
+            dict(sorted(qualifiers.items())),
             fact.confidence,
             fact.inferred,
             PUBLIC if fact.visibility == PUBLIC else GM,

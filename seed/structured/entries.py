@@ -8,6 +8,7 @@ from entities.naming import field_key, fold
 from seed.codex import Field
 from seed.codex.body import Body
 from seed.codex.entity_types import type_named
+from seed.codex.keys import Use, meaning_of
 from seed.codex.lines import Scanner
 from seed.codex.statements import Statements
 from seed.codex.summaries import shortened
@@ -111,14 +112,28 @@ class Entries:
     def _apply(self, entry: Entry) -> None:
         statements = Statements(entry.draft, self.config, self.reading)
         shape = self.config.ontology.shapes.get(entry.draft.type or "")
+        fields = entry.fields if entry.draft.type else self._keep_possible_secrets(entry, statements)
         # A template's field of that name is a field like any other.
-        prose = [] if shape and "description" in shape.fields else list(filter(self._is_prose, entry.fields))
-        statements.apply([one for one in entry.fields if not (prose and self._is_prose(one))], self.path)
+        prose = [] if shape and "description" in shape.fields else list(filter(self._is_prose, fields))
+        statements.apply([one for one in fields if not (prose and self._is_prose(one))], self.path)
         for _, node, visibility in prose:
             lines = Scanner().scan(str(node.value), node.line)
             if visibility == GM or "description" in self.config.secret_fields:
                 lines = [line._replace(visibility=GM) for line in lines]
             _describe(statements, Body(lines, entry.draft.name, self.config))
+
+    def _keep_possible_secrets(self, entry: Entry, statements: Statements) -> list[Field]:
+        """Returns the other fields. Only a property can be hidden once the entry proves to be an instance."""
+        others = []
+        for one in entry.fields:
+            if not (type_name := self.config.ontology.secret_field_types.get(field_key(one.key))):
+                others.append(one)
+                continue
+            statements.keep(one)
+            if self._is_prose(one) or meaning_of(one.key, None, self.config).use is not Use.PROPERTY:
+                advice = f"`{one.key}` is a secret field of {type_name}, so it is kept as a plain property."
+                self._warn_once(one.node.line, "Entry with no type", f"{advice} Give the entry its `type`.")
+        return others
 
     def _is_prose(self, one: Field) -> bool:
         is_text = isinstance(one.node.value, str)

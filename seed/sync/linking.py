@@ -2,6 +2,7 @@
 
 from entities.audience import GM, PUBLIC
 from entities.links import replace_links, write_link
+from entities.log_entries import LOG_ENTRY
 from entities.models import Attribute
 from entities.ontology import DEFAULT_TYPE, MENTIONS
 from entities.worlds import World
@@ -110,7 +111,7 @@ class Linker:
                 fact.value,
                 fact.valid_from,
                 fact.valid_until,
-                fact.qualifiers,
+                self._columns(fact) if fact.relation == LOG_ENTRY else fact.qualifiers,
                 fact.confidence,
                 fact.inferred,
                 GM if secret else fact.visibility,
@@ -121,6 +122,9 @@ class Linker:
         if secret or subject.id in hidden or (target and target.id in hidden):
             # For the file's era hints, which are taken from its reading.
             fact.visibility = GM
+
+    def _columns(self, entry: FactDraft) -> dict[str, str]:
+        return {key: replace_links(text, self._link) for key, text in entry.qualifiers.items()}
 
     def _plausible(self, fact: FactDraft, subject: Candidate, target: Candidate) -> bool:
         """Whether the ends have types that the relation allows. An untyped note may be anything."""

@@ -39,6 +39,14 @@ def heat(vault, **more):
     return [entry["values"]["level"] for entry in vault.call("get_mission", log="heat", **more)["entries"]]
 
 
+def test_a_relation_may_be_given_as_the_template_and_the_results_spell_it(guild):
+    guild.call("add_mission", name="Owl Job", Status="planned", COMMISSIONED_BY=["[[Moths]]"])
+    [found] = guild.call("list_mission", COMMISSIONED_BY="Moths", status="planned", limit=50)["entities"][-1:]
+    assert (found["name"], found["fields"]["COMMISSIONED_BY"]) == ("Owl Job", ["Moths"])
+    with pytest.raises(Invalid, match="STATUS: add_mission has no such argument"):
+        guild.call("add_mission", name="Twice", status="done", STATUS="planned")
+
+
 def test_get_gives_typed_fields_facts_and_logs(guild):
     got = guild.call("get_mission", entity="key job")
     assert got["fields"] == {

@@ -1,15 +1,18 @@
 """Where templates come from, and what a bad or half-saved one does."""
 
+import io
 import json
 
 import pytest
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.test import Client
 
 from entities.errors import Conflict
 from entities.worlds import find_world
 from templates_engine.errors import TemplateError
 from templates_engine.folder import load_folder
+from templates_engine.models import TemplateOffer
 from templates_engine.store import remove_template, save_template, templates_of, templates_stamp
 from templates_engine.watching import FolderWatcher
 from tests.support.api import Api, refusal
@@ -68,13 +71,61 @@ def test_the_admin_outranks_the_vault_and_the_vault_the_folder(folder, town):
     town.sync({"job.yaml": JOB})
     assert in_force() == {"Job": ("vault", 2)}
     assert save_template(find_world("w"), JOB, caller=OWNER).origin == "admin"
-    with pytest.raises(Conflict, match="save the earlier version"):
-        town.call("undo_change", revision=find_world("w").revision)
     remove_template(find_world("w"), "Job", caller=OWNER)
     with pytest.raises(Conflict, match="Remove that file"):
         remove_template(find_world("w"), "Job", caller=OWNER)
     town.sync({"job.yaml": None})
     assert (in_force(), refused()) == ({"Job": ("folder", 5)}, [])
+
+
+def undo(vault, revision=None):
+    return vault.call("undo_change", revision=revision or find_world("w").revision)
+
+
+@pytest.mark.every_store
+def test_saving_and_removing_a_template_can_be_undone_and_redone(town):
+    save_template(find_world("w"), JOB, caller=OWNER)
+    undo(town)
+    assert in_force() == {}
+    undo(town)
+    remove_template(find_world("w"), "Job", caller=OWNER)
+    undo(town)
+    assert (in_force(), values("Heist")["payout"]) == ({"Job": ("admin", 3)}, 30)
+
+
+def test_undoing_a_rename_moves_the_values_back_and_later_saves_go_first(town):
+    save_template(find_world("w"), JOB, caller=OWNER)
+    first = town.call("add_job", name="Raid", status="done", payout=7)["revision"] - 1
+    save_template(find_world("w"), JOB.replace("payout: {", "fee: {renamed_from: payout, "), caller=OWNER)
+    assert values("Raid")["fee"] == 7
+    with pytest.raises(Conflict, match=f"depend on it: revision {first + 2} "):
+        undo(town, first)
+    undo(town)
+    assert (values("Raid")["payout"], values("Heist")["payout"]) == (7, 30)
+    undo(town, first)
+    assert in_force() == {}
+
+
+def test_an_undo_is_refused_if_it_would_break_a_template_or_is_the_folders(folder, town):
+    save_template(find_world("w"), JOB, caller=OWNER)
+    saved = find_world("w").revision
+    save_template(find_world("w"), "type: Raid\nextends: Job", caller=OWNER)
+    with pytest.raises(Conflict, match="extended by Raid"):
+        undo(town, saved)
+    folder.write({"oath.yaml": "type: Oath\n"})
+    load_folder()
+    with pytest.raises(Conflict, match="Change the file back"):
+        undo(town)
+    assert in_force().keys() == {"Job", "Raid", "Oath"}
+
+
+def test_a_dry_run_uses_the_folder_and_stores_none_of_it(folder, town):
+    folder.write({"job.yaml": JOB, "bad.yaml": "type: Oath\nfields: {a: intger}\n"})
+    before, out = find_world("w").revision, io.StringIO()
+    call_command("ingest", town.folder, "--world=w", "--dry-run", stdout=out, stderr=out)
+    assert "Job 1" in out.getvalue()
+    assert "bad.yaml:2" in out.getvalue()
+    assert (in_force(), find_world("w").revision, TemplateOffer.objects.count()) == ({}, before, 0)
 
 
 def test_a_folder_inside_the_vault_is_live_with_no_sync(town, settings):

@@ -23,6 +23,7 @@ from entities.graph.protocol import (
     Walk,
 )
 from entities.graph.sql_backend import SqlGraph
+from entities.graph.visible import without_secret_links
 from entities.graph.walking import trace_walk
 from entities.worlds import World
 
@@ -62,7 +63,8 @@ class Neo4jGraph:
         parts = self._ask(scope, cypher.facts(tuple(shapes)), **parameters)
         if parts is None:
             return self._fallback.facts(scope, *selections)
-        return [_records(*part) for part in parts]
+        found = zip(selections, parts, strict=True)
+        return [without_secret_links(scope, selection, _records(*part)) for selection, part in found]
 
     def walk(self, scope: Scope, starts: Collection[int], steps: Steps, depth: int = MAX_WALK_DEPTH) -> Walk:
         if depth < 1 or not (steps.forward or steps.backward):

@@ -1,4 +1,5 @@
 import threading
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,10 @@ from entities.management.base import OPERATOR, LoreCommand
 from entities.models import Job
 from seed.report import full_report, inert, progress_bar
 from seed.sync import remove_root, sync
+from seed.sync.outcome import Outcome
 from seed.tasks import submit_ingest
 from seed.watching import Watcher
-from templates_engine.folder import folder_refusals, load_folder
+from templates_engine.folder import folder_refusals, load_folder, trying_folder
 
 
 class Command(LoreCommand):
@@ -33,25 +35,21 @@ class Command(LoreCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        path, world, config, dry_run = (options[name] for name in ("path", "world", "config", "dry_run"))
+        path, config, dry_run = (options[name] for name in ("path", "config", "dry_run"))
         if options["watch"] and dry_run:
             raise CommandError("--watch saves each change, so it cannot go with --dry-run.")
-        load_folder()
+        if not dry_run:
+            load_folder()
         if options["queue"]:
             self._queue(options)
             return
         if options["no_wait"]:
             raise CommandError("--no-wait goes with --queue.")
-        if options["remove"]:
-            outcome = remove_root(path, caller=OPERATOR, world=world, dry_run=dry_run)
-        else:
-            with progress_bar() as progress:
-                outcome = sync(
-                    path, caller=OPERATOR, world=world, config_file=config, dry_run=dry_run, progress=progress
-                )
+        with trying_folder() if dry_run else nullcontext():
+            outcome = _apply(options)
+            for refusal in folder_refusals(outcome.world.pk):
+                self.stderr.write(inert(refusal))
         world_id = outcome.world.id
-        for refusal in folder_refusals(outcome.world.pk):
-            self.stderr.write(inert(refusal))
         if options["json"]:
             self.print_json(outcome.as_json() | self.follow_up(world_id, options))
         else:
@@ -93,6 +91,16 @@ class Command(LoreCommand):
         else:
             self.stdout.write(report)
             self.follow_up(job.result["world_id"], options)
+
+
+def _apply(options: dict[str, Any]) -> Outcome:
+    path, world, config, dry_run = (options[name] for name in ("path", "world", "config", "dry_run"))
+    if options["remove"]:
+        return remove_root(path, caller=OPERATOR, world=world, dry_run=dry_run)
+    with progress_bar() as progress:
+        return sync(
+            path, caller=OPERATOR, world=world, config_file=config, dry_run=dry_run, progress=progress
+        )
 
 
 def _progress_of(job: Job) -> tuple[str, int, int]:
