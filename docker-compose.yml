@@ -24,6 +24,7 @@ x-settings: &settings
   LORE_LOG_LEVEL: ${LORE_LOG_LEVEL:-info}
   LORE_VAULT: ${LORE_VAULT:+/vault}
   LORE_WORLD: ${LORE_WORLD:-}
+  LORE_TEMPLATES_DIR: /templates
 
 x-app: &app
   <<: [*stack, *image]
@@ -41,6 +42,7 @@ x-app: &app
     - home:/data
     - secrets:/secrets:ro
     - ${LORE_VAULT:-no-vault}:/vault:ro
+    - ${LORE_TEMPLATES_DIR:-no-vault}:/templates:ro
   depends_on:
     setup: {condition: service_completed_successfully}
 
@@ -153,6 +155,7 @@ services:
     volumes:
       - embedded:/data
       - ${LORE_VAULT:-no-vault}:/vault:ro
+      - ${LORE_TEMPLATES_DIR:-no-vault}:/templates:ro
 
 volumes:
   embedded:
