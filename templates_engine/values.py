@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from entities import sql
@@ -84,9 +85,8 @@ def scalar_of(field: Field, text: str, calendar: Calendar) -> Scalar:
                 raise Unfit(f"must be true or false, not {quoted(text)}")
             return flag
         case FieldType.CHOICE:
-            for choice in field.choices:
-                if fold(choice) == fold(text):
-                    return choice
+            if choice := _by_folded(field.choices).get(fold(text)):
+                return choice
             raise Unfit(f"must be one of {', '.join(field.choices[:40])}, not {quoted(text)}")
         case FieldType.DATE:
             date = calendar.bound(text, end=False)
@@ -181,3 +181,8 @@ def _read(canon: Canon, field: Field, row: Written, linked: Mapping[str, EntityR
         called = [linked.get(link[1])] if link else entities_called(canon, text)
         entity = called[0] if len(called) == 1 else None
     return row._replace(text=text, entity=entity)
+
+
+@lru_cache(maxsize=256)
+def _by_folded(choices: tuple[str, ...]) -> dict[str, str]:
+    return {fold(choice): choice for choice in choices}

@@ -13,6 +13,7 @@ from templates_engine.schema import Field, FieldType
 from templates_engine.values import Unfit, scalar_of
 from timeline import Calendar
 
+_NO_CALENDAR = Calendar.from_config(None)
 PARAM_KEYS = ("type", "description", "required", "default", "items", "choices", "min", "max", "of")
 NUMBERS = (FieldType.INTEGER, FieldType.NUMBER)
 
@@ -120,6 +121,6 @@ def _check_literal(field: Field, text: str, line: int) -> None:
         raise YamlError(line, f"Give {field.name} a value or a $parameter here.")
     if field.item_type not in (FieldType.DATE, FieldType.ENTITY):
         try:
-            scalar_of(comparable(field), text, Calendar.from_config(None))
+            scalar_of(comparable(field), text, _NO_CALENDAR)
         except Unfit as unfit:
             raise YamlError(line, f"{field.name} {unfit}.") from None

@@ -29,6 +29,8 @@ AGGREGATE_KEYS = (*Function, "by")
 LOG_KEYS = ("name", "where", *AGGREGATE_KEYS)
 MOST_ROWS = 1000
 
+# A row counts in a group for each combination of its values, so each term multiplies the groups.
+_MOST_GROUPINGS = 5
 _NO_COLUMNS = ("date", "secret", "entity")
 
 
@@ -98,7 +100,8 @@ def _read(template: Template, declared: Node, node: Node) -> Query:
         query = replace(query, at_time=params.operand(given["at_time"], replace(START.field, name="at_time")))
     if "limit" in given:
         query = replace(query, limit=_limit(given))
-    order = tuple(_order(word, line, query, terms) for word, line in _words(given, "order_by"))
+    choices = _orders_of(query.aggregate) if query.aggregate else None
+    order = tuple(_order(word, line, choices, terms) for word, line in _words(given, "order_by"))
     params.check_all_used()
     return replace(query, order=order or ((Order(LOG_DATE),) if query.log and not totals else ()))
 
@@ -129,19 +132,26 @@ def _aggregate(given: dict[str, Node], terms: Terms) -> Aggregate:
             if term.type not in NUMBERS and not of_dates:
                 raise YamlError(line, f"`{function}` needs numbers, and {term.label} holds {term.type}.")
             measures.append(Measure(function, term))
-    return Aggregate(tuple(measures), tuple(terms.grouping(*word) for word in _words(given, "by")))
+    by = tuple(dict.fromkeys(terms.grouping(*word) for word in _words(given, "by")))
+    if len(by) > _MOST_GROUPINGS:
+        raise YamlError(given["by"].line, f"`by` takes up to {_MOST_GROUPINGS} terms. Remove some.")
+    return Aggregate(tuple(measures), by)
 
 
-def _order(text: str, line: int, query: Query, terms: Terms) -> Order:
-    word, descending = text.removeprefix("-").strip(), text.startswith("-")
-    if not query.aggregate:
-        return Order(terms.named(word, line), descending)
+def _orders_of(aggregate: Aggregate) -> dict[str, Term | Measure]:
     choices: dict[str, Term | Measure] = {Function.COUNT.value: Measure(Function.COUNT)}
-    for measure in query.aggregate.measures:
+    for measure in aggregate.measures:
         assert measure.term
         choices.setdefault(measure.function.value, measure)
         choices[f"{measure.function} of {measure.term.label}"] = measure
-    choices |= {term.label: term for term in query.aggregate.by}
+    return choices | {term.label: term for term in aggregate.by}
+
+
+def _order(text: str, line: int, choices: dict[str, Term | Measure] | None, terms: Terms) -> Order:
+    """`choices` are what groups can be put in order by. Rows have none."""
+    word, descending = text.removeprefix("-").strip(), text.startswith("-")
+    if choices is None:
+        return Order(terms.named(word, line), descending)
     if word not in choices:
         raise YamlError(line, f"Groups cannot be put in order by {quoted(word)}. Use: {', '.join(choices)}.")
     return Order(choices[word], descending)

@@ -12,6 +12,7 @@ FIELD_KEYS = (
     *("items", "choices", "min", "max", "of"),
 )
 _NUMBERS = (FieldType.INTEGER, FieldType.NUMBER)
+_MOST_CHOICES = 1000
 _ONLY_FOR = {"choices": (FieldType.CHOICE,), "min": _NUMBERS, "max": _NUMBERS, "of": (FieldType.ENTITY,)}
 _USUAL_SLIPS = {"string": "text", "str": "text", "int": "integer", "float": "number", "enum": "choice"}
 _USUAL_SLIPS |= {"bool": "boolean", "array": "list", "link": "entity", "decimal": "number"}
@@ -85,6 +86,8 @@ def _choices(given: dict[str, Node], node: Node, what: str) -> tuple[str, ...]:
     choices = nodes.texts(given, "choices")
     if not (choices and all(choices)):
         raise YamlError(node.key_line, f"Give {what} its `choices`, such as [planned, done], none empty.")
+    if len(choices) > _MOST_CHOICES:
+        raise YamlError(given["choices"].line, f"A field may have {_MOST_CHOICES:,} choices. Make it text.")
     if len(set(map(fold, choices))) < len(choices):
         raise YamlError(given["choices"].line, f"A choice of {what} is given twice. Remove one.")
     return choices

@@ -23,6 +23,8 @@ from templates_engine.schema import DeclaredTool, Field, Log, Template, Template
 RELATION_KEYS = ("to", "max", "required", "visibility", "description")
 RULE_KEYS = ("id", "predicate", "severity", "description")
 TOOL_KEYS = ("name", "description", "params", "query")
+# Each is made from all of the template's fields.
+MOST_TOOLS = 100
 # Every entity has these, or a note is hidden or typed by them.
 RESERVED_KEYS = (
     *(
@@ -88,6 +90,8 @@ def _parse(text: str) -> Parsed:
         rules=_rules(top.get("rules", NOTHING)),
         tools=tuple(map(_tool, top.get("tools", NOTHING).as_list())),
     )
+    if len(template.tools) + len(template.logs) > MOST_TOOLS:
+        raise YamlError(root.line, f"A template may have {MOST_TOOLS} tools and logs together. Remove some.")
     return Parsed(template, root)
 
 
