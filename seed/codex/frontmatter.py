@@ -58,10 +58,11 @@ def split_frontmatter(path: str, text: str) -> Frontmatter:
 def _fields(root: Node) -> list[Field]:
     fields: list[Field] = []
     if isinstance(root.value, dict):
+        outer = None
         for key, node in root.value.items():
             if isinstance(node.value, dict) and field_key(key) in _WRAPPERS:
                 # The plugin also copies some of the keys that it nests.
-                outer = {name: given.plain() for name, given in root.value.items() if given is not node}
+                outer = outer or root.plain()
                 fields += [field for field in _fields(node) if outer.get(field.key) != field.node.plain()]
             else:
                 fields.append(Field(key, node))

@@ -27,6 +27,7 @@ _UNSET = re.compile(r"0+-00-00")
 _DEAD = frozenset({"true", "yes", "dead", "deceased"})
 _ALIVE = frozenset({"false", "no", "alive"})
 _DATE_PARTS = ("year", "month", "day")
+_LONGEST_VALUE = 400
 
 
 class Dated(NamedTuple):
@@ -66,12 +67,12 @@ def dates_in(stated: Stated, meaning: Meaning, calendar: Calendar) -> list[Dated
         if text.lower() in _ALIVE or is_not_given(text, end=use is Use.END):
             return []
         # One aside can stand behind another: `260 (aged 60)`, and the place on the next line.
-        text = without_links(_ASIDE.sub("", _ASIDE.sub("", text[:400]).rstrip())).strip() or text
+        text = without_links(_ASIDE.sub("", _ASIDE.sub("", text[:_LONGEST_VALUE]).rstrip())).strip() or text
         if _NUMBER.search(text) and "year" not in text.lower():
             text = _PLACE.sub("", text).rstrip(", ")
     if _UNSET.fullmatch(text):
         text = ""
-    if meaning.key == "birthday" and not _YEAR.search(text):
+    if len(text) > _LONGEST_VALUE or (meaning.key == "birthday" and not _YEAR.search(text)):
         return None
     date = stated._replace(value=text)
     if use is not Use.SPAN:

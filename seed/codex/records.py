@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from entities.audience import PUBLIC
-from entities.naming import field_key
+from entities.naming import MAX_NAME_LENGTH, field_key
 from seed.codex.flags import YES, flagged
 from seed.codex.keys import AUDIENCE_KEYS, HIDING_KEYS, SHOWING_KEYS
 from seed.codex.lifespans import date_text
@@ -21,6 +21,7 @@ _END_KEYS = ("end", "until", "validuntil", "to", "enddate", "left")
 _FLAG_KEYS = (*HIDING_KEYS, *SHOWING_KEYS, *AUDIENCE_KEYS)
 # Stands for "still going" where a plugin demands an end.
 _FAR_FUTURE = "9999"
+_LONGEST_SHARED = 1000
 _QUALIFIERS = {
     "role": "role",
     "rank": "role",
@@ -72,7 +73,7 @@ def record_of(entries: dict[str, Node], own_key: str) -> Record | None:
     if end == _FAR_FUTURE:
         end = ""
     window = (start or moment or None, end or (not start and moment) or None)
-    return Record(
+    record = Record(
         target=target,
         is_value=target_key == "value",
         is_address=target_key == "location",
@@ -84,6 +85,9 @@ def record_of(entries: dict[str, Node], own_key: str) -> Record | None:
         inferred=take("inferred")[0].lower() in YES,
         others={written[key]: node for key, node in left.items() if not _is_flag(key, node)},
     )
+    # Each of many targets would repeat all of this.
+    shared = sum(map(len, (start, end, moment, record.relation, *record.qualifiers.values())))
+    return None if shared > _LONGEST_SHARED and len(str(target.plain())) > MAX_NAME_LENGTH else record
 
 
 def is_flagged_secret(entries: dict[str, Node]) -> bool:
