@@ -5,18 +5,23 @@ from typing import Any
 from django.db.models import Count, F, Q
 from django.db.models.lookups import LessThan
 
-from entities.models import Entity, LoreEvent
-from entities.queries.history import differences
+from entities.models import Attribute, Entity, LoreEvent
+from entities.queries.history import Phrasing, differences
 from entities.worlds import World
 
 _MOST_NAMED = 30
+
+
+def _property_in_words(name: str, kind: str, key: str, text: str) -> str:
+    """Names and types are told by the lists of entities."""
+    return f"{name}, {key}: {text}" if kind == Attribute.Kind.PROPERTY else ""
 
 
 def latest_changes(world: World) -> dict[str, Any]:
     """Of the world's latest revision, as JSON: entities counted by type, and a few names and facts."""
     number = world.revision
     event = LoreEvent.objects.get(world=world.pk, revision=number)
-    told = differences([event])[number]
+    told = differences([event], phrasing=Phrasing(attribute=_property_in_words))[number]
     groups = {
         "added": Q(added_in=number, removed_in=None),
         "changed": Q(pk__in=event.touched, added_in__lt=number, removed_in=None),

@@ -22,7 +22,7 @@ def test_a_picked_folder_is_previewed_confirmed_and_exported(served, browser, tm
     expect(page.get_by_label("The new world’s name")).to_have_value("")
     screenshots(page, "import")
     press(page, "Preview")
-    expect(page.get_by_text("Åda, Zyxxar")).to_be_visible()
+    expect(page.get_by_text("2 entities added")).to_be_visible()
     screenshots(page, "import-preview")
     press(page, "Confirm the import")
     page.get_by_role("link", name="Open the world").click()
@@ -49,8 +49,9 @@ def test_a_template_is_written_and_its_tool_is_called(served, browser):
     expect(tool).to_be_visible()
     served.call("add_ship", world_id="default", name="The Eel", crew=7)
     tool.click()
-    page.locator(".lore form button").first.click()
-    expect(page.locator(".lore")).to_contain_text("The Eel")
+    content = page.locator(".lore:not(.lore-switcher)")
+    content.locator("form button.lore-primary").first.click()
+    expect(content).to_contain_text("The Eel")
 
 
 def test_a_month_is_added_and_moved(served, browser):
