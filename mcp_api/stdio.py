@@ -36,8 +36,8 @@ def serve_stdio(caller: Caller, groups: Groups = EVERY_GROUP) -> None:
     anyio.run(run)
 
 
-async def _refuse_large(context: Context, call_next: CallNext) -> HandlerResult:
+async def _refuse_large(ctx: Context, call_next: CallNext) -> HandlerResult:
     """After the message is parsed, since a client waits for a reply that bears its request's id."""
-    if len(to_json(context.params)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+    if len(to_json(ctx.params)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
         raise MCPError(types.INVALID_REQUEST, request_limit())
-    return await call_next(context)
+    return await call_next(ctx)
