@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import subprocess
+from difflib import get_close_matches
 from functools import cache
 from textwrap import indent
 from urllib.parse import unquote
@@ -15,6 +16,7 @@ from django.core.management import get_commands, load_command_class
 from mcp_api.handlers.config_file import config_path, read_config
 from mcp_api.handlers.handler import SEPARATOR
 from mcp_api.registry import all_tools
+from tests.compatibility.fenland import Api
 from tests.compatibility.surface import PACKAGES, describe_parser, python_names
 from tests.support.manual import CHECKOUT, PAGES, anchors, examples, links, runs_of, spans
 from tests.support.templates import refused
@@ -135,6 +137,11 @@ def test_curl_lines_succeed_on_the_demo(lore):
     assert runs
     with lore.serving("--demo") as server:
         token = lore.run("token", "create", "--world", "default", "--role", "owner").stdout.strip()
+        # Some examples decide proposals.
+        api = Api.of(server)
+        proposer = api.do("worlds/default/tokens", {"role": "editor", "proposes": True})["token"]
+        for name in ("Ash", "Birch", "Cedar"):
+            api.call("add_entity", proposer, world_id="default", name=name, type="Person")
         for example, run in runs:
             run = [word.replace("http://127.0.0.1:8765", server.url).replace("lore_…", token) for word in run]
             assert [word.startswith(server.url) for word in run if word.startswith("http")] == [True], example
@@ -202,9 +209,8 @@ def unknown_settings(page):
 
 
 def unknown_tools(page):
-    """Names that start or end as a tool's does, but come from neither the code nor a template shown."""
+    """Names that look like a tool's, but come from neither the code nor a template shown."""
     tools = {tool.name for tool in all_tools()}
-    ends = {(place, name.split("_")[place]) for name in tools for place in (0, -1)}
     shown = "".join(one.text for one in examples("yaml")).lower()
     types = set(re.findall(r"^type: (\w+)", shown, re.MULTILINE))
     known = words_in_the_code() | set(re.findall(r"\w+", shown))
@@ -213,7 +219,10 @@ def unknown_tools(page):
             yield span
         elif (named := re.fullmatch(r"([a-z]+(?:_[a-z]+)+)(?:\(.*\))?", span)) and named[1] not in known:
             words = named[1].split("_")
-            if ends & {(0, words[0]), (-1, words[-1])} and words[1] not in types:
+            like_a_tool = words[0] in ("add", "find", "get", "list") or get_close_matches(
+                named[1], tools, 1, 0.75
+            )
+            if like_a_tool and words[1] not in types:
                 yield span
 
 

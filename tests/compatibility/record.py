@@ -51,9 +51,17 @@ def _make_store(lore, vault, commands):
         ]
         if "handler" in commands:
             # Any MCP server can be a handler, and one is at hand.
-            lore.run("handler", "add", "scribe", f"{server.url}/mcp?groups=causal", "--timeout", "7")
+            add = [
+                "handler",
+                "add",
+                "scribe",
+                f"{server.url}/mcp?groups=causal",
+                "--timeout=90",
+                "--ask-secret",
+            ]
+            subprocess.check_output([*lore.command, *add], env=lore.env, input=tokens["player"].encode())
             (handler,) = json.loads(lore.run(*fenland.HANDLERS).stdout)
-            kept = ("name", "address", "role", "timeout", "tools")
+            kept = ("name", "address", "role", "timeout", "has_secret", "tools")
             printed.append([fenland.HANDLERS, [{key: handler[key] for key in kept}]])
     refused = [answer for answer in answers if answer[0] is None and answer[-1]["status"] != 200]
     assert not refused, refused
