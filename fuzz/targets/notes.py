@@ -12,6 +12,7 @@ _FIELDS = (
     "location: Mayor of [[Weir]] and [[Ash]]\nwhereabouts:\n  - {type: home, location: Weir, start: 240}",
     "secret_allies: [[Bram]]\nsecret: false\nmeta: {id: ada, title: Ada}\nrelationships: {Bram: brother}",
     "type: event\ndate: 240 to 242\nparticipants: &all [Ada, Bram]\nwitnesses: *all\n<<: {place: Weir}",
+    "? motto\n: [Hold, Wait]\nfaction: {role: scout, from: 230, name: [Guard, Eels]}\nborn: 9\nbirth: [8, 7]",
     "logs:\n  heat:\n    - {date: 240, level: 3, secret: true}",
     "lore:\n  aliases: [{value: The Knife, secret: true}]\n  facts:\n    - {relation: RULES, object: Weir}",
     'name: "Ada\nborn 210\n{"tags": ["npc"]}',
