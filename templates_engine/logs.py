@@ -1,7 +1,7 @@
 """Reading an instance's log entries as its template types them, and adding one."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from entities import sql
@@ -82,6 +82,12 @@ def latest_entries(
     entries = read_entries(canon, [entity], log, until, since)
     entries.sort(key=lambda entry: (entry.date is not None, entry.date.low if entry.date else 0))
     return sum(count for _, count in dates), entries[::-1][:most]
+
+
+def log_names(canon: Canon, pks: Collection[int]) -> list[tuple[int, str]]:
+    """Each of these entities' pks, with the name of each log in which it has entries."""
+    where = visible(canon.scope, "f").among("f.subject_id", pks).add("f.relation = %s", LOG_ENTRY)
+    return sorted(sql.select("SELECT DISTINCT f.subject_id, f.value FROM fact f", where)) if pks else []
 
 
 def add_entry(

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from entities.canon import Canon
 from entities.errors import quoted
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.naming import field_key
 from entities.ontology import Ontology
+from templates_engine.logs import log_names
 from templates_engine.schema import Field, FieldType, TemplateRelation
 from templates_engine.store import templates_of
 from templates_engine.values import Unfit, Written, may_be, value_of, written_values
@@ -44,6 +46,12 @@ def misfits_in_fields(canon: Canon, types: Mapping[int, str]) -> Iterator[tuple[
         for name, field in templates[type_name].fields.items():
             if misfit := field_misfit(canon, field, written[pk].get(name, [])):
                 yield pk, misfit
+    # A log that is misspelt, or was renamed, would otherwise drop out of every total unnoticed.
+    for pk, name in log_names(canon, [pk for pk, type_name in types.items() if templates[type_name].logs]):
+        logs = templates[types[pk]].logs
+        if field_key(name) not in map(field_key, logs):
+            cause = f"is not among its logs ({', '.join(logs)}), so no tool reads its entries"
+            yield pk, Misfit(f"the log {quoted(name)}", cause, "log")
 
 
 def field_misfit(canon: Canon, field: Field, values: list[Written]) -> Misfit | None:

@@ -47,6 +47,19 @@ def test_a_relation_may_be_given_as_the_template_and_the_results_spell_it(guild)
         guild.call("add_mission", name="Twice", status="done", STATUS="planned")
 
 
+def test_entries_under_a_log_that_the_template_lacks_are_a_violation(guild):
+    def strays():
+        found = guild.call("find_ontology_violations")["violations"]
+        return [one["details"] for one in found if "the log" in one["details"]]
+
+    job = "---\ntype: Mission\nstatus: planned\nlogs: {haet: [{date: 250, level: 1}]}\n---\n"
+    guild.sync({"Owl Job.md": job})
+    [details] = strays()
+    assert "'Owl Job': the log 'haet' is not among its logs (heat" in details
+    guild.sync({"Owl Job.md": job.replace("haet", "Heat")})
+    assert strays() == []
+
+
 def test_get_gives_typed_fields_facts_and_logs(guild):
     got = guild.call("get_mission", entity="key job")
     assert got["fields"] == {
