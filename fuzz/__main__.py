@@ -3,6 +3,7 @@
 import argparse
 import faulthandler
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -18,8 +19,8 @@ from fuzz.growth import STEP, probe
 from fuzz.target import Target
 
 _PARSERS = ["timeline", "seed", "entities", "templates_engine"]
-# A run that is this far past its time, even on a busy machine, has hung.
-_PATIENCE = 20
+# A run that is this many CPU seconds past its time has hung.
+_PATIENCE = 60
 
 
 def main() -> None:
@@ -45,12 +46,19 @@ def main() -> None:
     if options.target not in TARGETS:
         parser.error(f"the target must be one of {', '.join(TARGETS)}")
     print(f"--seed {options.seed}", flush=True)
-    faulthandler.dump_traceback_later(max(options.seconds, 10) * _PATIENCE, exit=True)
+    _end_if_hung(options.seconds + _PATIENCE)
     target, until = TARGETS[options.target], time.process_time() + options.seconds
     if options.growth:
         _report_growth(target, until, options.seed, options.growth)
     else:
         (with_atheris if guided else with_hypothesis)(target, until, options.seed)
+
+
+def _end_if_hung(cpu_seconds: float) -> None:
+    """It shows where, even inside a regular expression. Windows has no such timer."""
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGPROF, chain=True)
+        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
 
 
 def _set_up_django() -> None:
