@@ -18,7 +18,7 @@ from entities.worlds import World
 from mcp_api.handlers import handler as limits
 from mcp_api.handlers import registering
 from mcp_api.handlers.handler import Handler
-from mcp_api.handlers.refreshing import refresh, status_of
+from mcp_api.handlers.refreshing import refresh, statuses_of
 
 _ADMINISTRATORS: dict[str, Any] = {"role": Role.OWNER, "superuser": True, "needs_world": False}
 
@@ -62,7 +62,7 @@ class HandlerForm(forms.Form):
 
 @page("handlers/", "handlers", menu=Menu("External tools", "extension", Group.SERVER, 30), **_ADMINISTRATORS)
 def handler_list(request: AdminRequest) -> HttpResponse:
-    statuses = [status_of(handler) for handler in registering.all_handlers()]
+    statuses = statuses_of(registering.all_handlers())
     return render_page(request, "admin_ui/server/handlers.html", "External tools", statuses=statuses)
 
 

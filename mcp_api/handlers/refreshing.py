@@ -35,8 +35,16 @@ class Status(NamedTuple):
 
 def status_of(handler: Handler) -> Status:
     """As it was last seen."""
-    row = HandlerListing.objects.filter(name=handler.name, address=handler.address).first()
-    if row is None:
+    return statuses_of([handler])[0]
+
+
+def statuses_of(handlers: Sequence[Handler]) -> list[Status]:
+    rows = {row.name: row for row in HandlerListing.objects.filter(name__in=[one.name for one in handlers])}
+    return [_status(handler, rows.get(handler.name)) for handler in handlers]
+
+
+def _status(handler: Handler, row: HandlerListing | None) -> Status:
+    if row is None or row.address != handler.address:
         return Status(handler, [], [], "", None)
     return Status(handler, _names(json.loads(row.tools)), row.left_out, row.error, row.checked_at)
 
@@ -61,7 +69,7 @@ def refresh(handlers: Sequence[Handler]) -> list[Status]:
     with ThreadPoolExecutor(len(handlers) or 1) as threads:
         for asked in as_completed([threads.submit(_ask, handler) for handler in handlers]):
             _store(*asked.result())
-    return [status_of(handler) for handler in handlers]
+    return statuses_of(handlers)
 
 
 def _ask(handler: Handler) -> tuple[Handler, "Vetted", str]:
