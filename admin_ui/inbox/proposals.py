@@ -19,10 +19,11 @@ from seed.report import counted
 
 # In the session: why each proposal of the last batch failed.
 _FAILURES = "failed_proposals"
+_STALE = "The note no longer says this."
 # In the place of errors that start so, and were worded for a program or a terminal.
 _REASONS = {
     "fact_id: ": "The fact has been changed or removed since this was proposed.",
-    "The quotation of proposal ": "The note no longer says this. Reject it, or add the fact by hand.",
+    "The quotation of proposal ": _STALE,
 }
 
 
@@ -32,25 +33,29 @@ def proposals(request: AdminRequest) -> HttpResponse:
     listed = page_of(request, proposals_of(world).filter(status=ToolWrite.Status.PENDING))
     failures = request.session.pop(_FAILURES, {})
     rows = [(one, failures.get(str(one.proposal.pk))) for one in proposals_in_words(world, list(listed))]
-    return render_tab(request, "proposals", "proposals", page=listed, rows=rows)
+    return render_tab(request, "proposals", "proposals", page=listed, rows=rows, stale=_STALE)
 
 
 @page("problems/proposals/decide/", "decide_proposals", role=Role.EDITOR)
 @require_POST
 def decide_ticked(request: AdminRequest) -> HttpResponse:
     with errors_as_messages(request):
-        approve = choice_of(request, ("approve", "reject")) == "approve"
-        _decide(request, [int(pk) for pk in ticked(request) if pk.isdecimal() and len(pk) < 19], approve)
+        if forced := request.POST.get("anyway"):
+            _decide(request, [forced], approve=True, force=True)
+        else:
+            approve = choice_of(request, ("approve", "reject")) == "approve"
+            _decide(request, ticked(request), approve=approve)
     return back_to(request, "proposals")
 
 
-def _decide(request: AdminRequest, pks: list[int], approve: bool) -> None:
+def _decide(request: AdminRequest, chosen: list[str], *, approve: bool, force: bool = False) -> None:
     """Oldest first, as a later one may build on an earlier."""
     visit, failures = request.visit, {}
+    pks = [int(pk) for pk in chosen if pk.isdecimal() and len(pk) < 19]
     waiting = list(proposals_of(visit.world).filter(pk__in=pks, status=ToolWrite.Status.PENDING))
     for proposal in waiting:
         try:
-            decide(visit.caller, visit.world, proposal.pk, approve=approve)
+            decide(visit.caller, visit.world, proposal.pk, approve=approve, force=force)
         except LoreError as error:
             reasons = (reason for start, reason in _REASONS.items() if str(error).startswith(start))
             failures[str(proposal.pk)] = next(reasons, words.plainly(error))

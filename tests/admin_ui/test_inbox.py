@@ -126,12 +126,16 @@ def test_proposals_read_as_words_and_one_that_fails_still_waits(editor, vault):
     assert list(statuses) == ["approved", "rejected", "approved"]
 
 
-def test_a_proposal_shows_its_quotation_and_needs_it_to_stand(editor):
+def test_a_proposal_shows_its_quotation_and_is_approved_without_it_only_on_purpose(editor, vault):
     evidence = {"quotation": "She <b>rows</b>.", "source": "People/Ada.md", "line": 7, "source_key": "x"}
     pk = propose("add_relation", subject="Ada", relation="LOCATED_IN", object="Weir")
-    ToolWrite.objects.filter(pk=pk).update(evidence=evidence)
+    ToolWrite.objects.filter(pk=pk).update(evidence=evidence | {"new_entities": []})
     assert "She <b>rows</b>. People/Ada.md, line 7" in open_page(editor, f"{INBOX}proposals/").text
-    assert "The note no longer says this" in act(editor, "proposals/", "approve", pk).text
+    refused = act(editor, "proposals/", "approve", pk)
+    assert "The note no longer says this" in refused.text and f'name="anyway" value="{pk}"' in refused.html
+    assert ("Ada", "LOCATED_IN", "Weir") not in vault.facts("Ada")
+    assert "No proposals wait" in refused.send({"anyway": pk}, having="_world").text
+    assert ("Ada", "LOCATED_IN", "Weir") in vault.facts("Ada")
 
 
 @pytest.mark.slow
