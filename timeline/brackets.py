@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from timeline.calendars import Calendar
 from timeline.points import Name, Point
@@ -12,6 +13,7 @@ from timeline.words import DIGITS, LONGEST_DATE, MARK, NUMBER, WORD, Token, name
 Bounds = tuple[str | None, str | None]
 
 _MOST_CUTS = 4
+_MOST_HYPHENS = 8
 _STARTS = frozenset({"from", "since"})
 _UNTILS = frozenset({"until", "till", "til"})
 _JOINS = _UNTILS | {"to", "through", "thru", "–", "..", "...", "→"}
@@ -96,7 +98,7 @@ def _means_until(text: str, scheme: Scheme) -> bool:
 
 
 def _at_a_hyphen(text: str, tokens: list[Token], scheme: Scheme) -> tuple[str, str] | None:
-    for index in _hyphens(text, tokens):
+    for index in islice(_hyphens(text, tokens), _MOST_HYPHENS):
         left, right = text[:index].strip(), text[index + 1 :].strip()
         sides = ((left, False), (right, True))
         dated = [_is_date(side, scheme) for side, _ in sides]

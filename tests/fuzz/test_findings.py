@@ -1,4 +1,6 @@
-"""Templates whose parts multiplied each other's cost. The slow notes are in tests/limits."""
+"""Texts whose parts multiplied each other's cost. The slow notes are in tests/limits."""
+
+from unittest.mock import patch
 
 import pytest
 
@@ -7,6 +9,7 @@ from templates_engine.errors import TemplateError
 from templates_engine.queries.reading import query_of
 from templates_engine.reading.linking import link_template
 from templates_engine.reading.parsing import faults_of, parse_template
+from timeline import Calendar, brackets, split_window
 
 
 def template_of(parts):
@@ -44,3 +47,11 @@ def test_what_multiplies_has_a_limit(parts, most, refusal):
 def test_a_term_that_is_repeated_groups_once():
     template = template_of(groupings(40, term="f0"))
     assert [term.label for term in query_of(template, template.tools[0]).aggregate.by] == ["f0"]
+
+
+def test_a_window_is_not_read_again_at_each_of_many_hyphens():
+    calendar = Calendar.from_config(None)
+    with patch.object(brackets, "read_spelling", wraps=brackets.read_spelling) as reading:
+        assert split_window("44-285 BC" + "mid-" * 70, calendar) is None
+    assert reading.call_count < 40
+    assert split_window("1850-03-05-1860-04-06", calendar) == ("1850-03-05", "1860-04-06")
