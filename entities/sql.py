@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection
+from django.db.models.expressions import RawSQL
 
 _ROWS_A_STATEMENT = 1000
+_EACH = "SELECT value FROM json_each(%s)"
 
 
 def rows(sql: str, params: Sequence[Any] = ()) -> list[Any]:
@@ -61,6 +63,13 @@ def refresh_statistics(*tables: str) -> None:
         execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
 
 
+def many(values: Iterable[int] | Iterable[str]) -> RawSQL | list[Any]:
+    """For the ORM's `__in`, when the values have no bound: SQLite takes only 32,766 parameters."""
+    if connection.vendor == "postgresql":
+        return list(values)
+    return RawSQL(_EACH, [json.dumps(list(values))])
+
+
 class Where:
     """Conditions joined by AND, with their parameters. Only constants of ours go into the SQL text."""
 
@@ -79,7 +88,7 @@ class Where:
             return self.add(f"{column} = %s", *values)
         if connection.vendor == "postgresql":
             return self.add(f"{column} = ANY(%s)", list(values))
-        return self.add(f"{column} IN (SELECT value FROM json_each(%s))", json.dumps(list(values)))
+        return self.add(f"{column} IN ({_EACH})", json.dumps(list(values)))
 
     def __str__(self) -> str:
         return " AND ".join(self._conditions) or "TRUE"

@@ -1,7 +1,7 @@
 """Using the store from long-lived processes, and saying what went wrong with it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -31,6 +31,16 @@ _REFUSALS = {
     "too many clients": "PostgreSQL has no connection to spare. Lower LORE_DATABASE_CONNECTIONS.",
     "couldn't get a connection": "Every connection to PostgreSQL is busy (LORE_DATABASE_CONNECTIONS).",
 }
+# By the start of SQLite's name for the error, or of PostgreSQL's SQLSTATE.
+_FAULTS = {
+    ("SQLITE_FULL", "53100"): "The store's disk is full. Nothing was changed. Free some space and try again.",
+    # All that is said of a quota, and of a disk that is too full for SQLite's shared memory.
+    ("SQLITE_IOERR", "58030"): (
+        "The store's disk refused a read or a write. Nothing was changed. Check its free space and quota, "
+        "and try again."
+    ),
+    ("SQLITE_BUSY", "40P01"): "Another change was holding the store. Nothing was changed. Try again.",
+}
 
 # Django gives each request a new thread, and with it a new connection. These threads keep theirs.
 _threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="store")
@@ -56,14 +66,29 @@ async def _run_in(threads: ThreadPoolExecutor, function: Callable[..., Result], 
     return await asyncio.get_running_loop().run_in_executor(threads, run)
 
 
+def release_connection() -> None:
+    """Before a long wait. Requests outnumber the pool's connections, and readers need some."""
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        connection.close()
+
+
 def explain_store_error(error: Error) -> str:
     """Fit for any caller: it names no host or user."""
-    cause = str(error).strip().partition("\n")[0]
     if is_outage(error):
         return next((advice for sign, advice in _REFUSALS.items() if sign in str(error)), _UNREACHABLE)
-    if "full" in cause or "No space" in cause:
-        return f"The store's disk is full ({cause}). Nothing was changed. Free some space and try again."
+    for code in _codes_of(error):
+        if advice := next((advice for codes, advice in _FAULTS.items() if code.startswith(codes)), None):
+            return advice
+    cause = str(error).strip().partition("\n")[0]
     return f"The store could not be used ({cause}). Nothing was changed."
+
+
+def _codes_of(error: BaseException | None) -> Iterator[str]:
+    """Earlier errors count: SQLite may end a transaction by itself, and then a rollback fails too."""
+    while error:
+        if code := getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None):
+            yield code
+        error = error.__cause__ or error.__context__
 
 
 def is_outage(error: BaseException) -> bool:

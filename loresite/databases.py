@@ -4,6 +4,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+_PRAGMAS = {
+    "journal_mode": "WAL",
+    # Else the journal stays as large as the largest ingest for as long as a server runs.
+    "journal_size_limit": 8 * 1024 * 1024,
+    "synchronous": "FULL",
+    "cache_size": -16000,
+}
 _CONNECTION = {
     "application_name": "lore",
     "connect_timeout": 3,
@@ -23,7 +30,7 @@ def embedded(home: Path) -> dict[str, Any]:
             # Writers queue at BEGIN, where they can wait; at their first write they would fail.
             "transaction_mode": "IMMEDIATE",
             "timeout": 600,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
+            "init_command": "; ".join(f"PRAGMA {name}={value}" for name, value in _PRAGMAS.items()),
         },
     }
 

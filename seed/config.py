@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from entities.audience import GM, PUBLIC, Visibility
-from entities.naming import field_key, relation_name
+from entities.naming import MAX_SLUG_LENGTH, field_key, relation_name
 from entities.ontology import EXISTS, Ontology
 from entities.predicates import PredicateError, parse_predicate
 from seed.vault_config import FieldRule, VaultConfig
@@ -118,6 +118,8 @@ def _types(node: Node) -> tuple[list[str], dict[str, dict[str, str]]]:
     signs: dict[str, dict[str, str]] = {sign: {} for sign in _TYPE_SIGNS}
     for written, options in _mapping(node, "`types`").items():
         name = built_in.find_type(written) or _named(written, options)
+        if len(name) > MAX_SLUG_LENGTH:
+            raise YamlError(options.key_line, f"a type's name takes up to {MAX_SLUG_LENGTH} characters")
         if name not in built_in.types:
             added.append(name)
         for sign, words in _mapping(options, f"`types.{written}`", _TYPE_SIGNS).items():

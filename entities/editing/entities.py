@@ -81,11 +81,12 @@ def surprises_about(editor: Editor, entity_ids: list[str]) -> Iterator[str]:
     """Warnings for whoever has just described these entities in a text."""
     settle_entities(editor.ledger, editor.canon.ontology)
     entities = Entity.objects.filter(world=editor.canon.world.pk)
-    for entity in entities.filter(slug__in=entity_ids).order_by("slug"):
+    described = sql.many(entity_ids)
+    for entity in entities.filter(slug__in=described).order_by("slug"):
         if deletion := entity.overrides.filter(kind=Override.Kind.DELETE, active=True).first():
             yield f"{entity.name} stays deleted until revision {deletion.added_in} is undone."
         elif entity.added_in == editor.ledger.number:
-            namesakes = entities.filter(folded=entity.folded, removed_in=None).exclude(slug__in=entity_ids)
+            namesakes = entities.filter(folded=entity.folded, removed_in=None).exclude(slug__in=described)
             if other := namesakes.first():
                 yield f"{entity.slug} may be a duplicate of {other.slug}. If so, use merge_entities."
 

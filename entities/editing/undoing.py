@@ -105,7 +105,7 @@ def _name_stubs_again(editor: Editor, event: LoreEvent) -> None:
 
 def _net_overrides(log: dict[str, Any], opposite: dict[str, Any]) -> list[Override]:
     pks = set(log.get("overrides", ())) - set(opposite.get("overrides", ()))
-    return list(Override.objects.filter(pk__in=pks).order_by("pk"))
+    return list(Override.objects.filter(pk__in=sql.many(pks)).order_by("pk"))
 
 
 def _net_rows(table: Table[Named], log: dict[str, Any], opposite: dict[str, Any]) -> list[Named]:
@@ -151,7 +151,7 @@ def _in_the_way(event: LoreEvent, made: list[Override], lifted: list[Override]) 
         return any(other.entity_id == m.merged_into_id and other.seen.keys() & m.seen.keys() for m in merges)
 
     later = Override.objects.filter(
-        world=event.world_id, active=True, entity__in=restored, added_in__gt=event.revision
+        world=event.world_id, active=True, entity__in=sql.many(restored), added_in__gt=event.revision
     )
     return {other.changed_in for other in later if blocks(other)}
 

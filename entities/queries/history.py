@@ -55,7 +55,7 @@ def changes_of(world_pk: int, entity: EntityRecord | None = None, since: int = 0
         f"SELECT added_in, removed_in FROM {table} WHERE {column} = %s" for table, column in ends
     )
     numbers = {number for row in sql.rows(query, [entity.pk] * len(ends)) for number in row if number}
-    return events.filter(revision__in=numbers)
+    return events.filter(revision__in=sql.many(numbers))
 
 
 def differences(

@@ -11,6 +11,7 @@ from entities import sql
 from entities.audience import PUBLIC
 from entities.links import label_positions, labels_of, link_targets
 from entities.models import SearchIndex, Setting
+from entities.naming import MAX_NAME_LENGTH
 from entities.search.counts import Tally
 from entities.search.fulltext import matching
 from entities.search.pieces import pieces_of
@@ -135,7 +136,7 @@ def _entries_of(passages: Sequence[int], links: _Links) -> Iterator[_Entry]:
         else:
             views = {"gm": linked, "player": linked & links.public}
         for readers, shown in views.items():
-            title = f"{name} {labels_of(heading, shown).strip()[:_LONGEST_TITLE]}"
+            title = f"{name[:MAX_NAME_LENGTH]} {labels_of(heading, shown).strip()[:_LONGEST_TITLE]}"
             for lines_before, piece, targets_there in _pieces(text, heading, shown):
                 digest = blake2s(piece.encode(), digest_size=16).hexdigest()
                 linking = " ".join(map(links.terms.__getitem__, targets_there))

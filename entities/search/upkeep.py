@@ -6,7 +6,7 @@ from entities import sql
 from entities.sql import Where
 
 # Raise it when the same passage would give other entries. Each world is then indexed again.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 
 
 def index_outdated_worlds() -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
+from entities import sql
 from entities.audience import GM
 from entities.links import redirect_links, without_links
 from entities.models import Attribute, Clash, Override
@@ -78,11 +79,12 @@ class Overrider:
         # A source that has fallen silent about an entity is news to its overrides too.
         whole = set(map(str, self._whole))
         listed = list(active.values_list("pk", "entity", "seen"))
-        wanted = Q(pk__in=[pk for pk, _, seen in listed if not whole.isdisjoint(seen)])
+        wanted = Q(pk__in=sql.many(pk for pk, _, seen in listed if not whole.isdisjoint(seen)))
         entities = {entity for _, entity, _ in listed if entity in self._places}
         found: dict[int, Override] = {}
         while True:
-            new = {o.pk: o for o in active.filter(wanted | Q(entity__in=entities)) if o.pk not in found}
+            bearing = active.filter(wanted | Q(entity__in=sql.many(entities)))
+            new = {o.pk: o for o in bearing if o.pk not in found}
             found |= new
             if not (entities := {o.merged_into_id for o in new.values() if o.merged_into_id}):
                 return [found[pk] for pk in sorted(found)]

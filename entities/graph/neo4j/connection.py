@@ -73,7 +73,8 @@ def _driver(address: Address, seconds: float, pid: int) -> Driver:
 
 
 def _limit_silence(opened: Driver, seconds: float) -> None:
-    # The driver has no option for this, and would wait for ever on a frozen server.
+    # The driver has no option for this: it takes a limit only from the server, whose own is minutes long.
+    # neomodel holds the driver at 5.19, and a test freezes the server to show that this still works.
     open_connection = opened._pool.opener
 
     def open_with_limit(*arguments: Any) -> Any:
