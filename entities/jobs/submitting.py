@@ -13,7 +13,7 @@ from entities.jobs import waking
 from entities.jobs.declaring import declared
 from entities.jobs.waking import RUN_JOBS, wake
 from entities.models import Job
-from entities.store import is_outage
+from entities.store import is_outage, release_connection
 
 _POLL_SECONDS = 0.2
 _WAKE_SECONDS = 10
@@ -67,6 +67,7 @@ def wait_for(job: Job, on_look: Callable[[Job], object] = lambda job: None) -> J
             woken = time.monotonic()
             waking.hand_over(RUN_JOBS)
         on_look(job)
+        release_connection()
         time.sleep(_POLL_SECONDS)
         try:
             job = find_job(job.public_id)

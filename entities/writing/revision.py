@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import uuid4
 
-from django.db import transaction
 from django.dispatch import Signal
 
 from entities import sql
@@ -23,6 +22,7 @@ from entities.writing.concealing import conceal_secret_fields
 from entities.writing.dating import latest_public_date, resolve_dates_again
 from entities.writing.ledger import Ledger
 from entities.writing.overriding import Overrider, Rows
+from entities.writing.queueing import queued_transaction
 from entities.writing.settling import Face, Saying, face_of, settle_entities
 from entities.writing.statements import Statement
 
@@ -224,7 +224,7 @@ class Revision:
 @contextmanager
 def locked(world: World) -> Iterator[World]:
     """A transaction in which nobody else writes to this world, and the world as it now stands."""
-    with transaction.atomic():
+    with queued_transaction(world.id):
         setting = Setting.objects.select_for_update().filter(pk=world.pk).first()
         if setting is None:
             raise NotFound(f"No world is called {quoted(world.id)}.")
@@ -240,7 +240,7 @@ def revise(
         raise Forbidden(f"A {caller.role} cannot change a world. Ask its owner for the editor role.")
     if not caller.reaches(world_id):
         raise NotFound(f"No world is called {quoted(world_id)}.")
-    with transaction.atomic():
+    with queued_transaction(world_id):
         if create:
             defaults = {"name": world_id, "is_demo": is_demo, "stamp": uuid4().hex}
             Setting.objects.get_or_create(slug=world_id, defaults=defaults)

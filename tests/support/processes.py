@@ -16,6 +16,22 @@ _OURS = ("LORE_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
+# `lore`, which sends itself a signal when a revision has been written: before its commit, or just after.
+_INTERRUPTED = """
+import os, signal, sys, django
+name, moment, *sys.argv[1:] = sys.argv[1:]
+os.environ["DJANGO_SETTINGS_MODULE"] = "loresite.settings"
+django.setup()
+from django.db import transaction
+from entities.writing import revision_written
+from loresite.cli import main
+send = lambda: os.kill(os.getpid(), getattr(signal, name))
+hook = lambda **_: send() if moment == "written" else transaction.on_commit(send)
+revision_written.connect(hook)
+main()
+"""
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -57,9 +73,11 @@ class Installation:
     def call(self, tool, /, **arguments):
         return json.loads(self.run("call", tool, json.dumps(arguments)).stdout)
 
-    def start(self, *arguments, **env):
+    def start(self, *arguments, interrupt=None, **env):
+        """`interrupt` is a signal's name, and `written` or `committed` for when the command gets it."""
+        program = [sys.executable, "-c", _INTERRUPTED, *interrupt] if interrupt else self.command
         with (self.folder / f"{arguments[0]}.log").open("ab") as log:
-            command = [*self.command, *map(str, arguments)]
+            command = [*program, *map(str, arguments)]
             return subprocess.Popen(command, env=self.env | env, cwd=self.folder, stdout=log, stderr=log)
 
     @contextmanager
