@@ -9,10 +9,11 @@ from uuid import uuid4
 
 from django.apps import apps
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
 
+from entities.emptying import store_to_oneself
 from entities.models import LoreEvent, Setting
 from entities.search.upkeep import index_outdated_worlds
 from loresite.backup.archive import DATABASE, Manifest, damaged, read_manifest, too_new, unpack_database
@@ -29,7 +30,7 @@ class Backup:
 
     def restore(self) -> None:
         """Replace all that the store holds."""
-        with transaction.atomic():
+        with store_to_oneself():
             replace_tables(apps, self.database, connections[DEFAULT_DB_ALIAS])
             _restamp()
             index_outdated_worlds()

@@ -6,6 +6,7 @@ import sqlite3
 import stat
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -16,9 +17,10 @@ from django.contrib.auth.models import Group, User
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from entities import sql
 from entities.models import LoreEvent, Setting
 from loresite.backup import copying, restoring
-from tests.support.processes import Installation
+from tests.support.processes import Installation, eventually
 from tests.support.worlds import Vault, note
 
 NOTES = {
@@ -136,6 +138,24 @@ def test_a_write_during_a_backup_neither_waits_nor_gets_into_it(world, tmp_path,
     assert Setting.objects.get().revision > 2
     call_command("restore", tmp_path / "b.zip", "--yes")
     assert every_row() == rows
+
+
+@pytest.mark.stack
+@pytest.mark.parametrize("command", ["restore", "reset"])
+def test_emptying_the_store_does_not_deadlock_with_a_reader(saved, command):
+    def empty():
+        with closing(connection):
+            call_command(command, *([saved] if command == "restore" else []), "--yes")
+
+    waiting = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'setting'::regclass"
+    rows = every_row()
+    with ThreadPoolExecutor(1) as pool, sql.snapshot():
+        assert Setting.objects.count() == 1
+        emptying = pool.submit(empty)
+        eventually(lambda: sql.rows(waiting))
+        assert every_row() == rows
+    emptying.result()
+    assert Setting.objects.count() == (command == "restore")
 
 
 @pytest.mark.slow

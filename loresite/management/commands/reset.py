@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from django.db import connection
 
 from entities import sql
+from entities.emptying import store_to_oneself
 from entities.graph.choosing import uses_neo4j
 from entities.management.base import LoreCommand
 from entities.search.upkeep import forget_all_text
@@ -21,8 +22,9 @@ class Command(LoreCommand):
         worlds = ", ".join(world.id for world in all_worlds()) or "none"
         self.confirm(f"This deletes every world ({worlds}) and its history.", yes=options["yes"])
         # Rows, and not the file, which a running server may have open.
-        call_command("flush", interactive=False, verbosity=0, reset_sequences=False)
-        forget_all_text()
+        with store_to_oneself():
+            call_command("flush", interactive=False, verbosity=0, reset_sequences=False)
+            forget_all_text()
         if connection.vendor == "sqlite":
             sql.execute("VACUUM")
         self.stdout.write("The store is empty.")
