@@ -1,28 +1,39 @@
 """The Celery app: one task for each chore that the apps declare. Import this only after `django.setup()`."""
 
 import logging
+import os
+import ssl
 import time
+from contextlib import suppress
 from typing import Any
 
 from celery import Celery
 from celery.beat import Scheduler
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from kombu.exceptions import OperationalError
 
-from entities.jobs.broker import PATIENCE_SECONDS, BrokerUnavailable
+from entities.jobs.broker import PATIENCE_SECONDS, BrokerUnavailable, connected
 from entities.jobs.chores import run_chore
 from entities.jobs.declaring import declared
 
 QUEUE = "lore"
 _FRESH_SECONDS = 30
+_LONGEST_QUEUE = 1000
 _REST_SECONDS = 2
 _REMINDER_SECONDS = 600
 
 logger = logging.getLogger(__name__)
 _resting_until = _quiet_until = 0.0
 
+# Celery lets these outrank its configuration, and any that are set are another project's.
+for _name in [name for name in os.environ if name.startswith("CELERY_")]:
+    del os.environ[_name]
+
+# Celery would take a semicolon in the password for the start of a second address.
+_broker = settings.REDIS_URL.replace(";", "%3B") if settings.REDIS_URL else "memory://"
 # No Django fix-up, since chores close their own connections.
-app = Celery("lore", broker=settings.REDIS_URL or "memory://", fixups=[])
+app = Celery("lore", broker=_broker, fixups=[])
 app.conf.update(
     task_default_queue=QUEUE,
     # A message only wakes a worker and the schedule repeats it, so none needs a reply or a second try.
@@ -31,6 +42,8 @@ app.conf.update(
     worker_prefetch_multiplier=64,
     worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
+    # Unless it is told to, Celery checks no certificate. Options in the URL outrank this.
+    broker_use_ssl=_broker.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     broker_channel_error_retry=True,
@@ -90,3 +103,11 @@ class Schedule(Scheduler):  # type: ignore[misc]
 
     def apply_entry(self, entry: Any, producer: None = None) -> None:
         send_chore(entry.name)
+        if entry.name == "pulse":
+            _drop_backlog()
+
+
+def _drop_backlog() -> None:
+    """Only a worker discards what has expired, so with none the queue would grow until Redis was full."""
+    with suppress(BrokerUnavailable, ImproperlyConfigured), connected() as redis:
+        redis.ltrim(QUEUE, 0, _LONGEST_QUEUE - 1)
