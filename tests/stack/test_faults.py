@@ -9,9 +9,12 @@ from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 import pytest
+import redis
 from neo4j import GraphDatabase
 
+from entities.announcements import TOOLS_CHANGED
 from tests.support.deployment import CHECKOUT, Deployment
+from tests.support.listening import SHIP, tools_gained
 from tests.support.processes import eventually
 from tests.support.worlds import Vault, note
 
@@ -87,9 +90,13 @@ def paused(pid):
             os.kill(pid, signal.SIGCONT)
 
 
-def nodes_in_neo4j(stack):
+def neo4j_of(stack):
     uri = urlsplit(stack.urls["LORE_NEO4J_URI"])
-    with GraphDatabase.driver(f"bolt://127.0.0.1:{uri.port}", auth=(uri.username, uri.password)) as driver:
+    return GraphDatabase.driver(f"bolt://127.0.0.1:{uri.port}", auth=(uri.username, uri.password))
+
+
+def nodes_in_neo4j(stack):
+    with neo4j_of(stack) as driver:
         return driver.execute_query("MATCH (n) WHERE n:World OR n:Entity RETURN count(n)").records[0][0]
 
 
@@ -169,6 +176,31 @@ def test_a_worker_killed_mid_ingest(stack, world):
     assert (world.guilds(stack), world.revisions(stack)) == (["Dyers"], 2)
 
 
+def test_a_worker_killed_mid_projection(stack, world):
+    stack.settle()
+    held = "MATCH (n:Entity {world_id: $id})-[:SUBJECT_OF]->(f) SET f.uid = f.uid RETURN count(f)"
+    progress = "MATCH (w:World {world_id: $id}) RETURN w.revision, w.begun_revision"
+    with neo4j_of(stack) as driver:
+
+        def revisions():
+            return tuple(driver.execute_query(progress, id=world.world_id).records[0])
+
+        # The projection begins, and then waits to delete a fact that this transaction holds.
+        with driver.session() as session, session.begin_transaction() as holder:
+            assert holder.run(held, id=world.world_id).single()[0] > 0
+            assert stack.finished(stack.submit(world.join("Dyers")))["state"] == "done"
+            eventually(lambda: revisions() == (1, 2))
+            stack.kill("worker")
+            holder.rollback()
+        try:
+            assert (world.guilds(stack), revisions()) == (["Dyers"], (1, 2))
+        finally:
+            stack.start("worker")
+        stack.settle()
+        assert (world.guilds(stack), revisions()) == (["Dyers"], (2, 2))
+    assert "matches" in stack.lore.run("graph", "verify").stdout
+
+
 def test_redis_down_when_a_job_is_accepted(stack, world):
     stack.servers("kill", "redis")
     job_id = stack.submit(world.join("Dyers"))
@@ -183,7 +215,10 @@ def test_redis_down_when_a_job_is_accepted(stack, world):
 
 def test_redis_loses_its_messages_while_no_worker_runs(stack, world):
     stack.kill("worker")
-    job_id = stack.submit(world.join("Dyers"))
+    with redis.Redis.from_url(stack.urls["REDIS_URL"]) as queue:
+        queue.rpush("lore", *["a day's unread messages"] * 5000)
+        job_id = stack.submit(world.join("Dyers"))
+        eventually(lambda: queue.llen("lore") < 2000)
     stack.servers("wipe", "redis")
     stack.servers("up", "redis")
     eventually(lambda: stack.health()["workers"]["state"] == "silent")
@@ -250,12 +285,39 @@ def test_thellade_answers_as_on_the_embedded_store(stack, lore, corpus):
     assert_same_through_each_web_worker(stack, lore, "thellade", corpus / "thellade")
 
 
-def test_reset_clears_the_graph(stack, world):
-    stack.settle()
+def test_a_backup_from_sqlite_then_backup_reset_and_restore_under_running_servers(stack, lore, tmp_path):
+    fleet = Guilds(tmp_path / "fleet", "fleet").join("Tanners").write({"templates/ship.yaml": SHIP})
+    lore.run("ingest", fleet.folder, "--world", "fleet")
+    lore.run("member", "add", "maren", "--role", "editor")
+    token = {"Authorization": f"Bearer {lore.run('token', 'create', '--role', 'owner').stdout.strip()}"}
+
+    def answers(server):
+        paths = ("changes", "members", "templates", "entities/heron", "entities/zerelda", "facts")
+        replies = [server.send("GET", f"/api/v1/worlds/fleet/{path}", headers=token) for path in paths]
+        assert {status for status, _, _ in replies} == {200}
+        bodies = [json.loads(text.replace(server.url, "")) for _, _, text in replies]
+        return [*bodies, server.call("list_ship", world_id="fleet")]
+
+    def restore(backup):
+        stack.lore.run("restore", backup, "--yes")
+        assert answers(stack.web) == expected
+        stack.settle()
+        assert answers(stack.web) == expected
+        assert "matches" in stack.lore.run("graph", "verify").stdout
+
+    with lore.serving() as embedded:
+        embedded.call("add_ship", name="Heron", masts=2)
+        expected = answers(embedded)
+    assert all(word in str(expected) for word in ("maren", "masts", "Heron", "add_ship"))
+    lore.run("backup", "sqlite.zip")
+    restore(tmp_path / "sqlite.zip")
+
+    stack.lore.run("backup", "postgres.zip")
     assert nodes_in_neo4j(stack) > 0
     with paused(stack.processes["beat"].pid):
         stack.lore.run("reset", "--yes")
         assert nodes_in_neo4j(stack) == 0
+    restore("postgres.zip")
 
 
 def test_an_upload_waits_for_a_worker_and_is_done_by_it(stack, world):
@@ -270,3 +332,18 @@ def test_an_upload_waits_for_a_worker_and_is_done_by_it(stack, world):
         stack.start("worker")
     assert stack.finished(json.loads(text)["id"])["state"] == "done"
     assert world.guilds(stack) == ["Tanners", "Dyers"]
+
+
+# Last, since the deployment's templates apply to every world.
+def test_a_saved_template_is_announced_and_served_by_each_web_worker(stack, world):
+    barge = {"barge.yaml": SHIP.replace("Ship", "Barge")}
+    with redis.Redis.from_url(stack.urls["REDIS_URL"]) as client, client.pubsub() as channel:
+        channel.subscribe(TOOLS_CHANGED)
+        assert channel.get_message(timeout=30)["type"] == "subscribe"
+        gained = tools_gained(f"{stack.web.url}/mcp", lambda: Vault(stack.folder / "templates").write(barge))
+        assert channel.get_message(timeout=30)["type"] == "message"
+    assert gained == {"list_barge", "get_barge", "add_barge"}
+    for other, name in zip(web_workers(stack), ("Heron", "Tern"), strict=True):
+        with paused(other):
+            assert stack.web.call("add_barge", world_id=world.world_id, name=name, masts=2)["changed"]
+            assert "Heron" in str(stack.web.call("list_barge", world_id=world.world_id))

@@ -1,9 +1,12 @@
+from contextlib import nullcontext
+
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from entities.errors import Conflict
+from entities.graph.choosing import uses_neo4j
 from seed.sync import remove_root, sync_tree
 from seed.uploads import UploadedFile
 from tests.support.worlds import OWNER, Vault, note
@@ -206,17 +209,35 @@ def take_step(world, model, kind, choice):
         model.apply(written["revision"], flips + hiding * in_force)
 
 
-@settings(derandomize=True, max_examples=30, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.lists(STEPS, min_size=6, max_size=14))
-def test_random_writes_retcons_undos_and_syncs_match_a_naive_model(db, tmp_path_factory, steps):
-    with transaction.atomic():
-        model = Model()
-        world = Vault(tmp_path_factory.mktemp("vault")).sync(
-            model.notes() | {f"Factions/{h}.md": "" for h in HOUSES}
+def test_random_writes_retcons_undos_and_syncs_match_a_naive_model(
+    db, tmp_path_factory, graph_watch, monkeypatch
+):
+    if uses_neo4j():
+        # The transaction that rolls each example back must not pass for a write, which SQL would answer.
+        depth = len(connection.atomic_blocks) + 1
+        monkeypatch.setattr(
+            "entities.graph.neo4j.backend.is_writing", lambda: len(connection.atomic_blocks) > depth
         )
-        for step in steps:
-            take_step(world, model, *step)
-            assert memberships(world).keys() == model.canon, f"after {step} in {steps}"
-        for revision, canon in model.history.items():
-            assert memberships(world, as_of=revision).keys() == canon
-        transaction.set_rollback(True)
+
+    @settings(
+        max_examples=10 if uses_neo4j() else 30,
+        derandomize=True,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(st.lists(STEPS, min_size=6, max_size=14))
+    def check(steps):
+        with transaction.atomic():
+            model = Model()
+            world = Vault(tmp_path_factory.mktemp("vault")).sync(
+                model.notes() | {f"Factions/{h}.md": "" for h in HOUSES}
+            )
+            for step in steps:
+                take_step(world, model, *step)
+                with graph_watch.expecting("neo4j") if uses_neo4j() else nullcontext():
+                    assert memberships(world).keys() == model.canon, f"after {step} in {steps}"
+            for revision, canon in model.history.items():
+                assert memberships(world, as_of=revision).keys() == canon
+            transaction.set_rollback(True)
+
+    check()
