@@ -25,12 +25,16 @@ class Surroundings:
     """An entity's own ties, then those that point at it, then its mentions.
 
     `expected` is about how many claims will be read, so that a faction of ten thousand costs no more to
-    page through than a small one.
+    page through than a small one. Unless `limited`, no lifespan limits a claim's extent, which spares a
+    caller who judges no date from reading them.
     """
 
-    def __init__(self, canon: Canon, entity: EntityRecord, *, expected: int, mentions: bool) -> None:
+    def __init__(
+        self, canon: Canon, entity: EntityRecord, *, expected: int, mentions: bool, limited: bool = True
+    ) -> None:
         self._canon = canon
         self._mentions = mentions
+        self._limited = limited
         self._entity = entity
         symmetric = [name for name, relation in canon.ontology.relations.items() if relation.symmetric]
         self._incoming = Selection(
@@ -94,10 +98,13 @@ class Surroundings:
         return self._claims([fact for fact in facts if fact.subject.pk != self._entity.pk])
 
     def _claims(self, facts: list[FactRecord]) -> Iterator[Claim]:
+        lifespans = self._lifespans if self._limited else Lifespans(self._canon.calendar)
         for group in group_ties(self._canon, facts):
-            yield from make_tie(self._canon, group, self._lifespans).claims
+            yield from make_tie(self._canon, group, lifespans).claims
 
     def _learn_lifespans(self, facts: list[FactRecord]) -> None:
+        if not self._limited:
+            return
         if unknown := ends_of(fact for fact in facts if fact.relation != MENTIONS) - self._known:
             self._lifespans.add(self._canon.facts(lifespans_of(unknown)))
             self._known |= unknown

@@ -97,7 +97,7 @@ def entity_context(
 
 
 def context_of_entity(canon: Canon, found: EntityRecord, at: Date | None, page: Page) -> ContextResult:
-    around = Surroundings(canon, found, expected=page.stop, mentions=True)
+    around = Surroundings(canon, found, expected=page.stop, mentions=True, limited=at is not None)
     judged = ((claim, claim.extent.verdict(at) if at else None) for claim in around.claims())
     facts, next_cursor = page.take(pair for pair in judged if pair[1] is not Verdict.NO)
     profile = profiles_of(canon, [found])[found.pk]
