@@ -5,16 +5,17 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from entities.access import Role
 from entities.authentication import Unauthenticated, caller_of
 
 
-def needs_token(request: HttpRequest) -> bool:
-    """Whether a client that comes the way this browser came would be refused without one."""
+def needs_token(request: HttpRequest, role: Role) -> bool:
+    """Whether a client that comes this browser's way with none is refused, or tells a player secrets."""
     try:
-        caller_of(request, via="mcp")
+        caller = caller_of(request, via="mcp")
     except Unauthenticated:
         return True
-    return False
+    return role is Role.PLAYER and caller.role is not Role.PLAYER
 
 
 def client_config(request: HttpRequest, token: str | None = None) -> str:

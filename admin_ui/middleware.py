@@ -36,6 +36,11 @@ def content_security_policy(get_response: Handler) -> Handler:
     return with_policy
 
 
+def is_local(request: HttpRequest) -> bool:
+    """Whether it came to an address that leads here only from this computer."""
+    return is_loopback(split_domain_port(request.get_host())[0].strip("[]"))
+
+
 def https_beyond_loopback(get_response: Handler) -> Handler:
     """Django's HTTPS settings hold for all hosts or none. This lifts them where plain HTTP is allowed."""
 
@@ -46,8 +51,7 @@ def https_beyond_loopback(get_response: Handler) -> Handler:
             response = get_response(request)
             del response["Strict-Transport-Security"]
             return response
-        is_local = is_loopback(split_domain_port(request.get_host())[0].strip("[]"))
-        needs_https = settings.LORE_ADMIN_HTTPS == "required" and not is_local
+        needs_https = settings.LORE_ADMIN_HTTPS == "required" and not is_local(request)
         if needs_https and not request.is_secure():
             # Not a redirect, which would loop behind a proxy that does not say what it was asked.
             return HttpResponseForbidden(render_to_string("admin_ui/needs_https.html"))

@@ -9,6 +9,7 @@ from admin_ui.access.forms import InvitationForm, TokenForm
 from admin_ui.access.membership import change_role, dismiss
 from admin_ui.connecting import client_config
 from admin_ui.forms import errors_as_messages, errors_on, posted
+from admin_ui.middleware import is_local
 from admin_ui.paging import page_of
 from admin_ui.registry import Group, Menu, page
 from admin_ui.signing_in.links import invitation_path, invitations_to
@@ -24,7 +25,11 @@ def members(request: AdminRequest) -> HttpResponse:
     visit, form, invitation = request.visit, InvitationForm(posted(request)), None
     if form.is_valid():
         path = invitation_path(visit.world, invited_by=visit.user, **form.cleaned_data)
-        invitation = {**form.cleaned_data, "url": request.build_absolute_uri(path)}
+        invitation = {
+            **form.cleaned_data,
+            "url": request.build_absolute_uri(path),
+            "is_local": is_local(request),
+        }
         form = InvitationForm()
     return render_page(
         request,

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from admin_ui.job_titles import job_link
 from admin_ui.lore.history import in_words
 from admin_ui.lore.words import label, understood
 from admin_ui.registry import url_if_open
@@ -46,8 +47,9 @@ def summary_of(visit: Visit) -> dict[str, Any]:
         count = problems.get(severity, 0)
         inbox = url_if_open(visit, "problems", severity=severity)
         figures.append(Figure(f"Open {name}", count, inbox, tone if count else "good"))
+    jobs = Job.objects.filter(world_id=visit.world.id, finished_at=None).order_by("pk")[:_LISTED]
     return summary | {
         "changes": in_words(list(changes_of(visit.world.pk).defer("before", "after")[:_LISTED])),
         "history_url": url_if_open(visit, "history"),
-        "jobs": Job.objects.filter(world_id=visit.world.id, finished_at=None).order_by("pk")[:_LISTED],
+        "jobs": [(job, job_link(visit, job)) for job in jobs],
     }

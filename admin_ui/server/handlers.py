@@ -62,7 +62,11 @@ class HandlerForm(forms.Form):
 
 @page("handlers/", "handlers", menu=Menu("External tools", "extension", Group.SERVER, 30), **_ADMINISTRATORS)
 def handler_list(request: AdminRequest) -> HttpResponse:
-    statuses = statuses_of(registering.all_handlers())
+    names = {world.id: world.name for world in request.visit.worlds}
+    statuses = [
+        (status, names.get(status.handler.world, status.handler.world))
+        for status in statuses_of(registering.all_handlers())
+    ]
     return render_page(request, "admin_ui/server/handlers.html", "External tools", statuses=statuses)
 
 

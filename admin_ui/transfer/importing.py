@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from admin_ui.forms import errors_as_messages, errors_on, posted
 from admin_ui.inbox.file_problems import by_cause
 from admin_ui.inbox.stored_facts import reworded
+from admin_ui.job_titles import job_title
 from admin_ui.lore import words
 from admin_ui.registry import Group, Menu, page
 from admin_ui.site import render_page
@@ -59,10 +60,15 @@ def import_job(request: AdminRequest, job_id: str) -> HttpResponse:
     if sequel:
         return redirect(visit.url("import_job", sequel))
     is_preview = job.arguments["dry_run"]
-    title = f"{'Preview' if is_preview else 'Import'} of {job.arguments['name']}"
     report = _report(job.result) if job.result else {}
     return render_page(
-        request, "admin_ui/transfer/job.html", title, job=job, stage=stage, is_preview=is_preview, **report
+        request,
+        "admin_ui/transfer/job.html",
+        job_title(job),
+        job=job,
+        stage=stage,
+        is_preview=is_preview,
+        **report,
     )
 
 

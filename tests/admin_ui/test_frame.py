@@ -51,6 +51,25 @@ def test_home_tells_of_problems_changes_and_jobs_but_not_to_players(world, signe
     assert not any(word in home.text for word in ("Faction", "Recent changes", "Linking"))
 
 
+@pytest.mark.parametrize(
+    ("role", "anonymous", "is_offered"),
+    [("reader", "owner", True), ("player", "owner", False), ("player", "player", True)],
+)
+def test_a_player_is_not_offered_a_connection_that_tells_secrets(
+    world, signed_in, settings, role, anonymous, is_offered
+):
+    settings.LORE_ANONYMOUS_ROLE = anonymous
+    assert ("mcpServers" in signed_in(role).get("/admin/").text) == is_offered
+
+
+def test_an_invitation_says_when_its_address_is_of_no_use_elsewhere(world, signed_in, settings):
+    settings.ALLOWED_HOSTS, settings.LORE_ADMIN_HTTPS = ["localhost", "lore.example"], "optional"
+    client, asked = signed_in("owner"), {"note": "Tom", "role": "player"}
+    assert "only on this computer" in client.post("/admin/members/", asked).text
+    shared = client.post("/admin/members/", asked, headers={"Host": "lore.example"}).text
+    assert "http://lore.example/admin/welcome/" in shared and "only on this computer" not in shared
+
+
 def test_the_last_owner_stays(world, signed_in):
     client = signed_in("owner")
     for change in ({"role": "editor"}, {"remove": ""}):
@@ -81,6 +100,15 @@ def test_jobs_are_those_of_the_current_world(world, signed_in):
     assert list(client.get("/admin/entities/job/?world=w").context["cl"].result_list) == [own]
     assert client.get(f"/admin/entities/job/{foreign.pk}/change/").status_code == 302
     assert client.post(f"/admin/entities/job/{own.pk}/delete/", {"post": "yes"}).status_code == 403
+
+
+def test_a_job_is_named_by_its_file_and_leads_an_editor_to_its_report(world, signed_in):
+    job = Job.objects.create(world_id="w", kind="import", arguments={"name": "<b>.zip", "dry_run": True})
+    for role in ("editor", "reader"):
+        for address in ("/admin/", "/admin/entities/job/"):
+            text = signed_in(role).get(address).text
+            assert "Preview of &lt;b&gt;.zip" in text
+            assert (f"/admin/import/{job.public_id}/" in text) == (role == "editor")
 
 
 def test_a_handler_is_added_edited_and_removed_and_its_secret_is_never_shown(signed_in):

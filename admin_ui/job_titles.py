@@ -1,0 +1,24 @@
+"""A job in a writer's words."""
+
+from django.utils.html import format_html
+
+from admin_ui.lore.words import label
+from admin_ui.visit import Visit
+from entities.access import Role
+from entities.models import Job
+from seed.tasks import INGEST
+from seed.uploads import IMPORT, UPLOAD
+
+
+def job_title(job: Job) -> str:
+    if job.kind not in (IMPORT, INGEST, UPLOAD):
+        return label(job.kind)
+    deed = "Preview" if job.arguments.get("dry_run") else "Import"
+    return f"{deed} of {job.arguments.get('name') or 'notes'}"
+
+
+def job_link(visit: Visit, job: Job) -> str:
+    """Its title, which leads to its progress or report if it has a page that the visitor may open."""
+    if job.kind != IMPORT or not visit.may(Role.EDITOR):
+        return job_title(job)
+    return format_html('<a href="{}">{}</a>', visit.url("import_job", job.public_id), job_title(job))
