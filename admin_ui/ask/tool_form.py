@@ -64,7 +64,7 @@ def _field(name: str, shape: Schema, required: bool, canon: Canon) -> forms.Fiel
     options: dict[str, Any] = {
         "label": _LABELS.get(name) or label(name.replace(".", ": ")),
         "required": required,
-        "help_text": "" if description in (_AN_ENTITY, _A_DATE) else description,
+        "help_text": "" if description in (_AN_ENTITY, _A_DATE, _A_TEMPLATES_DATE) else description,
     }
     if kind == "array":
         return (RowsField if shape.get("items", {}).get("properties") else ListField)(shape, **options)

@@ -6,7 +6,8 @@ STARTER = """\
 type: Ship
 description: A vessel with a name of its own.
 
-# Types of field: text, integer, number, boolean, choice, date, entity and list.
+# Types of field: text, integer, number, boolean,
+# choice, date, entity and list.
 fields:
   rig: {type: choice, choices: [sloop, brig, galleon]}
   crew: {type: integer, min: 0}

@@ -31,6 +31,7 @@ from templates_engine.store import (
     versions_of,
 )
 
+_HOLDS = {"integer": "Whole number", "boolean": "Yes or no"}
 _MOST_VERSIONS = 20
 
 
@@ -124,7 +125,10 @@ def _outline(template: Template) -> dict[str, Any]:
     return {
         "template": template,
         "name": words.label(template.type),
-        "fields": [(words.label(name), field) for name, field in template.fields.items()],
+        "fields": [
+            (words.label(name), _HOLDS.get(field.type) or words.label(field.type), field)
+            for name, field in template.fields.items()
+        ],
         "relations": [(words.label(name), relation) for name, relation in template.relations.items()],
         "logs": [
             (words.label(name), list(map(words.label, log.fields))) for name, log in template.logs.items()

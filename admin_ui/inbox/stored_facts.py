@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from admin_ui.lore import words
 from entities.fact_keys import ALL_RANKS
+from entities.links import as_labels
 from entities.models import Fact
 from entities.worlds import World
 
@@ -20,7 +21,7 @@ def facts_with_keys(world: World, keys: Collection[str]) -> QuerySet[Fact]:
 
 
 def sentence_of(fact: Fact) -> str:
-    target = fact.object.name if fact.object else fact.value
+    target = fact.object.name if fact.object else as_labels(fact.value)
     return words.sentence(fact.subject.name, fact.relation, target, fact.valid_from, fact.valid_until)
 
 

@@ -29,6 +29,7 @@ _ARGUMENT = re.compile(r"^[a-z_]+: ")
 _POINT = re.compile(
     r"(?:[\w-]+\.)?year_(-?\d+)(?:\.month_(\d+))?(?:\.day_(\d+))?|(?<![\w.])(-?\d+)(?:-(\d+))?(?:-(\d+))?\b"
 )
+_BROKEN_RULE = re.compile(r" breaks rule '([\w-]+)'")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -95,14 +96,10 @@ def understood(canon: Canon, date: Date) -> str:
             return f"{int(day)} {name}, year {year}" if day else f"{name}, year {year}"
         return f"{f'day {int(day)} of ' if day else ''}month {int(month)}, year {year}"
 
-    text = _POINT.sub(spelled, canon.calendar.format(date)).replace("c. ", "about ")
+    text, points = _POINT.subn(spelled, canon.calendar.format(date).replace("c. ", "about "))
     eras = [era.name for era in canon.calendar.eras_of(date)]
     # A date that is a whole era has only that era's id for its canonical form.
-    parts = (
-        eras
-        if eras and not any(map(str.isdigit, text)) and not date.uncertain
-        else [text.replace("_", " "), *eras]
-    )
+    parts = eras if eras and not points and not date.uncertain else [text.replace("_", " "), *eras]
     told = ", ".join(parts)
     return told[:1].upper() + told[1:]
 
@@ -114,4 +111,5 @@ def plainly(message: object) -> str:
         return label(word[0]).lower() if word[0] in _BUILT_IN or "_" in word[0] else word[0]
 
     text = _CAPITALS.sub(lowered, _ARGUMENT.sub("", str(message)))
+    text = _BROKEN_RULE.sub(lambda found: f" breaks the rule “{label(found[1])}”", text)
     return text[:1].upper() + text[1:]

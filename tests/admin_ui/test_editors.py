@@ -34,6 +34,11 @@ def world():
     return find_world("w")
 
 
+def test_an_era_reads_as_its_name_even_if_its_id_has_a_digit(editor):
+    echo = editor.get("/admin/suggest/date/", {"q": "2nd_age"}).text
+    assert "Age of Glass" in echo and "2nd" not in echo
+
+
 def test_a_rule_is_previewed_before_it_is_saved(editor):
     form = open_page(editor, "/admin/rules/new/")
     wrong = form.send({"name": "No <b>Adas</b>", "predicate": "name != ", "applies_to": "Person"})

@@ -65,6 +65,11 @@ def test_a_violation_is_accepted_with_a_note_and_reopened(editor):
     assert "Violations 1" in open_page(editor, INBOX).text
 
 
+def test_a_broken_rule_is_called_by_its_name(editor, vault):
+    vault.sync({"lore.yaml": "rules: [{id: born_early, predicate: born is None or born < 210}]"})
+    assert "breaks the rule “Born early”" in open_page(editor, INBOX).text
+
+
 def test_import_problems_name_their_lines_and_a_refused_template_once(editor, vault):
     vault.sync({"templates/ship.yaml": "type: Ship\nfields:\n  crew: {type: intger}\n"})
     page = open_page(editor, f"{INBOX}files/")
@@ -130,7 +135,8 @@ def test_a_proposal_shows_its_quotation_and_is_approved_without_it_only_on_purpo
     evidence = {"quotation": "She <b>rows</b>.", "source": "People/Ada.md", "line": 7, "source_key": "x"}
     pk = propose("add_relation", subject="Ada", relation="LOCATED_IN", object="Weir")
     ToolWrite.objects.filter(pk=pk).update(evidence=evidence | {"new_entities": []})
-    assert "She <b>rows</b>. People/Ada.md, line 7" in open_page(editor, f"{INBOX}proposals/").text
+    listed = open_page(editor, f"{INBOX}proposals/").text
+    assert "She <b>rows</b>. People/Ada.md, line 7" in listed and "anyway" not in listed
     refused = act(editor, "proposals/", "approve", pk)
     assert "The note no longer says this" in refused.text and f'name="anyway" value="{pk}"' in refused.html
     assert ("Ada", "LOCATED_IN", "Weir") not in vault.facts("Ada")

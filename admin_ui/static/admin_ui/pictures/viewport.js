@@ -24,13 +24,22 @@ export function openViewport(viewport) {
     resize(scale * factor);
     viewport.scrollTo(still[0] * scale - x, still[1] * scale - y);
   };
+  const centre = () => {
+    resize(Math.max(LEAST_READABLE, fitting()));
+    const [box, focus] = [viewport, svg.querySelector(".is-focus")].map((each) => each.getBoundingClientRect());
+    viewport.scrollBy(
+      focus.left + focus.width / 2 - box.left - box.width / 2,
+      focus.top + focus.height / 2 - box.top - box.height / 2,
+    );
+  };
 
-  resize(Math.max(LEAST_READABLE, fitting()));
-  const [box, focus] = [viewport, svg.querySelector(".is-focus")].map((each) => each.getBoundingClientRect());
-  viewport.scrollBy(
-    focus.left + focus.width / 2 - box.left - box.width / 2,
-    focus.top + focus.height / 2 - box.top - box.height / 2,
-  );
+  centre();
+  // Again when a phone is turned. Its height alone also changes as its address bar comes and goes.
+  let windowWidth = innerWidth;
+  addEventListener("resize", () => {
+    if (innerWidth !== windowWidth) centre();
+    windowWidth = innerWidth;
+  });
   // A finger that has dragged the drawing to its edge goes on to scroll the page.
   const pan = (dx, dy) => {
     const top = viewport.scrollTop;
