@@ -13,7 +13,8 @@ from consistency.species import SPECIES_KEYS, SPECIES_RELATIONS, Species
 from entities import sql
 from entities.canon import Canon
 from entities.fact_keys import ALL_RANKS, rank_of
-from entities.graph.visible import visible
+from entities.fact_links import Words, has_links
+from entities.graph.visible import visible, words_for
 from entities.links import write_link
 from entities.naming import fold
 from entities.ontology import EXISTS, MENTIONS, Relation
@@ -34,6 +35,7 @@ _CONNECTED = " OR ".join(
 )
 _UNDATED = Window()
 _NO_QUALIFIERS: dict[str, str] = {}
+_NO_WORDS = Words("", {})
 
 
 class Lore:
@@ -118,19 +120,34 @@ class Lore:
         ties: dict[tuple[object, ...], Tie] = {}
         # By id, so that findings do not hang on the order in which the store gives rows.
         rows.sort(key=lambda row: row[4])
-        for subject_pk, name, object_pk, value, key, source, start, end, qualifiers in rows:
+        for row, (value, qualifiers) in zip(rows, self._shown(rows), strict=True):
+            subject_pk, name, object_pk, read, key, source, start, end, _ = row
+            value_id = read and fold(value if self.scope.public_only else read)
             subject, target = parties[subject_pk], parties[object_pk] if object_pk else None
             if target and name in self.symmetric and target.id < subject.id:
                 subject, target = target, subject
             window = self._window(start, end) if start or end else _UNDATED
-            said = Said(key, source, window, _NO_QUALIFIERS if qualifiers == "{}" else json.loads(qualifiers))
-            identity = (subject, name, target or fold(value))
+            said = Said(key, source, window, qualifiers)
+            identity = (subject, name, target or value_id)
             if (tie := ties.get(identity)) is None:
-                tie = ties[identity] = Tie(subject, self._relation(name), target, value, [], [])
+                tie = ties[identity] = Tie(subject, self._relation(name), target, value, [], [], value_id)
             tie.facts.append(said)
             if window is not _UNDATED:
                 tie.dated.append(said)
         return list(ties.values())
+
+    def _shown(self, rows: list[Any]) -> list[Words]:
+        """Each row's value and qualifiers, with links as this audience sees them."""
+        found = [
+            Words(row[3], _NO_QUALIFIERS if row[8] == "{}" else json.loads(row[8]))
+            if row[3] or row[8] != "{}"
+            else _NO_WORDS
+            for row in rows
+        ]
+        linking = {at: one for at, one in enumerate(found) if one is not _NO_WORDS and has_links(*one)}
+        for at, words in zip(linking, words_for(self.scope, list(linking.values())), strict=True):
+            found[at] = words.labelled()
+        return found
 
     def _read_window(self, start_text: str, end_text: str) -> Window:
         """The present moves with any write, so nothing may hang on it: "until now" has not ended."""

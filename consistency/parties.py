@@ -62,6 +62,8 @@ class Tie:
     value: str
     facts: list[Said]
     dated: list[Said]
+    # The value as a violation's id has it: folded, and with any links as they were read.
+    value_id: str = ""
     # Every tie between the same two ends, this one included.
     beside: Sequence["Tie"] = ()
 

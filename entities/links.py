@@ -60,5 +60,10 @@ def redirect_links(text: str, old: str, new: str | None) -> str:
     return replace_links(text, redirect)
 
 
+def as_labels(text: str) -> str:
+    """As `without_links`, for text whose links may be as an author wrote them, with no label."""
+    return replace_links(text, lambda target, label: label or target.rpartition("/")[2])
+
+
 def without_links(text: str) -> str:
     return replace_links(text, lambda _, label: label)

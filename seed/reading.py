@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from entities.audience import PUBLIC, Visibility
+from entities.fact_links import Words
 
 Severity = Literal["error", "warning", "info"]
 NOT_LORE = "File that is not lore"
@@ -85,6 +86,13 @@ class FactDraft:
     line: int = 1
     # Where the end of the window stands, if on another line.
     until_line: int | None = None
+    # A fact's id comes from its value and qualifiers. Where one of them gives a link as its label alone,
+    # this maps that text to the same with its links.
+    written: dict[str, str] = field(default_factory=dict)
+
+    def with_links(self) -> Words:
+        words = Words(self.value, self.qualifiers)
+        return words.changed(lambda text: self.written.get(text, text)) if self.written else words
 
 
 class Problem(NamedTuple):

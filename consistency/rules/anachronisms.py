@@ -9,7 +9,6 @@ from consistency.rules.families import misfit_kin
 from consistency.rules.registry import Finding, Focus, built_in
 from consistency.tenures import life_at, limiting_ends
 from consistency.wording import beginning, ending, gap, span, stated, when
-from entities.naming import fold
 from timeline import Date, Window, certainly_before
 
 _MOST_CLUES = 3
@@ -42,7 +41,7 @@ EFFECT_BEFORE_CAUSE = built_in(
 
 
 def tie_identity(tie: Tie) -> list[str]:
-    return [tie.subject.id, tie.relation.name, tie.object.id if tie.object else fold(tie.value)]
+    return [tie.subject.id, tie.relation.name, tie.object.id if tie.object else tie.value_id]
 
 
 @ENDS_BEFORE_START.check(Focus.ENTITY)

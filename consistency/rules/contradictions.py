@@ -77,7 +77,7 @@ def overlapping_membership(lore: Lore, holder: Party, ties: list[Tie]) -> Iterat
             if is_membership
             else f"they overlap, and {relation.name} is exclusive"
         )
-        ids = sorted(other.id if other else fold(tenure.tie.value) for other, tenure in named)
+        ids = sorted(other.id if other else tenure.tie.value_id for other, tenure in named)
         yield Finding(
             f"{holder.name} is {first} and {second}; {clash}.",
             [holder, *filter(None, others)],

@@ -20,7 +20,7 @@ from entities.naming import fold, slugify, without_accents
 from entities.queries.resolving import entities_called, resolve_type
 from entities.sql import Where
 from entities.writing import SaidAttribute
-from entities.writing.rows import ATTRIBUTES, live_rows
+from entities.writing.rows import ATTRIBUTES, FACTS, live_rows
 from entities.writing.settling import settle_entities
 
 _NEIGHBOURS = 15
@@ -148,6 +148,13 @@ def _mend_links(editor: Editor, override: Override) -> None:
     for pk, row in live_rows(ATTRIBUTES, where).items():
         if (value := redirect_links(row.value, old, new)) != row.value:
             editor.change(ATTRIBUTES, [row._replace(value=value)], {pk: row})
+    where = Where().add(
+        "source_id = %s AND CAST(qualifiers AS TEXT) LIKE %s", editor.source_pk, f"%[[{old}|%"
+    )
+    for pk, fact in live_rows(FACTS, where).items():
+        editor.change(
+            FACTS, [fact._replace(qualifiers=redirect_links(fact.qualifiers, old, new))], {pk: fact}
+        )
     editor.read_again([override])
 
 

@@ -1,7 +1,7 @@
 """Adding a fact, moving its window, and rewriting it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from entities.audience import GM, PUBLIC
@@ -10,7 +10,9 @@ from entities.editing.editor import Editor, rows_about
 from entities.editing.signals import fact_said
 from entities.errors import Invalid, NotFound, quoted
 from entities.fact_keys import ALL_RANKS
+from entities.fact_links import Words, as_read, stored_qualifiers
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
+from entities.links import as_labels
 from entities.log_entries import LOG_ENTRY
 from entities.models import Attribute, Override, Retcon
 from entities.naming import field_key, fold, relation_name
@@ -109,8 +111,7 @@ def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
     secret = wording.secret if wording.secret is not None else bool(old and old.visibility != PUBLIC)
     secret = secret or field_key(name) in editor.canon.ontology.config.get("secret_fields", ())
     secret = secret or canon.ontology.is_secret_tie(subject.type, name, target.type if target else "")
-    given = {key: editor.linked(one) if name == LOG_ENTRY else one for key, one in wording.qualifiers.items()}
-    qualifiers = {**(old.qualifiers if old and old.relation == name else {}), **given}
+    value, qualifiers = _words(editor, name, Words(value, wording.qualifiers), old)
     return SaidFact(
         subject.id,
         name,
@@ -118,9 +119,27 @@ def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
         value,
         bound(wording.valid_from, old.valid_from if old else "", "valid_from", False),
         bound(wording.valid_until, old.valid_until if old else "", "valid_until", True),
-        {key: text for key, text in qualifiers.items() if text},
+        qualifiers,
         visibility=GM if secret else PUBLIC,
     )
+
+
+def _words(editor: Editor, relation: str, given: Words, old: FactRecord | None) -> Words:
+    """As they are stored. A text that is given just as `old` shows it keeps the links that it has there."""
+    shown = Words(old.value, old.qualifiers) if old else Words("", {})
+    kept = old.words if old else shown
+    same_value = given.value == shown.value
+    new = {key: text for key, text in given.qualifiers.items() if text != shown.qualifiers.get(key)}
+
+    def merged(before: Words, change: Callable[[str], str]) -> Words:
+        stays = old and old.relation == relation
+        texts = {k: text for k, text in as_read(before.qualifiers).items() if stays or k in given.qualifiers}
+        texts |= {key: change(text) for key, text in new.items()}
+        value = before.value if same_value else change(given.value)
+        return Words(value, {key: text for key, text in texts.items() if text})
+
+    read, linked = merged(kept, str), merged(kept.linked(), editor.linked)
+    return linked if relation == LOG_ENTRY else Words(read.value, stored_qualifiers(read, linked))
 
 
 def _ends(
@@ -182,12 +201,12 @@ def _same_answer(canon: Canon, fact: FactRecord) -> dict[int, FactRow]:
     for subject, other in ways:
         where = Where().add("subject_id = %s AND relation = %s", subject, fact.relation)
         for pk, row in live_rows(FACTS, where).items():
-            if row.object_id == other and fold(row.value) == fold(fact.value):
+            if row.object_id == other and fold(as_labels(row.value)) == fold(fact.value):
                 tie[pk] = row
 
     def answer(start: str | None, end: str | None, qualifiers: Mapping[str, str]) -> tuple[object, ...]:
         window = canon.calendar.window(start or None, end or None)
-        office = (qualifiers.get("title"), qualifiers.get("role")) if window.dated else None
+        office = [as_labels(qualifiers.get(key, "")) for key in ("title", "role")] if window.dated else None
         # Entries of one log on one date are as many answers.
         details = dict(qualifiers) if fact.relation == LOG_ENTRY else office
         return canon.show(window.start), canon.show(window.end), details

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple, Protocol
 
+from entities.fact_links import Words
 from entities.log_entries import LOG_ENTRY
 
 MAX_WALK_DEPTH = 100
@@ -42,6 +43,13 @@ class FactRecord(NamedTuple):
     visibility: str
     source: str
     line: int
+    # Set where links in the value or the qualifiers were turned into labels. For players it holds no secret.
+    stored: Words | None = None
+
+    @property
+    def words(self) -> Words:
+        """The value and the qualifiers with their links, for an edit or an export."""
+        return self.stored or Words(self.value, self.qualifiers)
 
     @property
     def dated(self) -> bool:

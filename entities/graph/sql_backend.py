@@ -24,7 +24,7 @@ from entities.graph.visible import (
     entity_record,
     visible,
     visible_facts,
-    without_secret_links,
+    with_links_shown,
 )
 from entities.graph.walking import trace_walk
 from entities.sql import Where
@@ -54,7 +54,7 @@ class SqlGraph:
         return sorted(map(entity_record, found), key=lambda entity: entity.id)
 
     def facts(self, scope: Scope, *selections: Selection) -> list[list[FactRecord]]:
-        return [without_secret_links(scope, one, self._select(scope, one)) for one in selections]
+        return [with_links_shown(scope, self._select(scope, one)) for one in selections]
 
     def walk(self, scope: Scope, starts: Collection[int], steps: Steps, depth: int = MAX_WALK_DEPTH) -> Walk:
         if depth < 1 or not (steps.forward or steps.backward):

@@ -1,11 +1,12 @@
 """The audience and revision filters, as SQL. Every read of the record tables goes through these."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from entities import sql
 from entities.audience import PUBLIC
-from entities.graph.protocol import EntityRecord, FactRecord, Scope, Selection
-from entities.links import keep_links_to, link_targets
+from entities.fact_links import Words, has_links
+from entities.graph.protocol import EntityRecord, FactRecord, Scope
+from entities.links import link_targets
 from entities.log_entries import LOG_ENTRY
 from entities.sql import Where
 
@@ -51,14 +52,20 @@ def shown_targets(scope: Scope, texts: Iterable[str]) -> set[str]:
     return {slug for (slug,) in sql.select("SELECT e.slug FROM entity e", where)}
 
 
-def without_secret_links(scope: Scope, selection: Selection, facts: list[FactRecord]) -> list[FactRecord]:
-    """For players, log entries lose their links to secrets, and any column that held nothing else."""
-    if not (scope.public_only and LOG_ENTRY in (selection.relations or ())):
-        return facts
-    shown = shown_targets(scope, (text for fact in facts for text in fact.qualifiers.values()))
+def words_for(scope: Scope, stored: Sequence[Words]) -> list[Words]:
+    """The linked form of each. For players, links to secrets are blanked."""
+    linked = [words.linked() for words in stored]
+    if not scope.public_only:
+        return linked
+    shown = shown_targets(scope, (text for words in linked for text in words.texts()))
+    return [words.keeping(shown) for words in linked]
 
-    def blanked(fact: FactRecord) -> FactRecord:
-        columns = ((key, keep_links_to(text, shown).strip()) for key, text in fact.qualifiers.items())
-        return fact._replace(qualifiers={key: text for key, text in columns if text})
 
-    return [blanked(fact) if "[[" in "".join(fact.qualifiers.values()) else fact for fact in facts]
+def with_links_shown(scope: Scope, facts: list[FactRecord]) -> list[FactRecord]:
+    """Links become labels, or for players nothing if they lead to a secret. A log entry's stay links."""
+    linking = {at: fact.words for at, fact in enumerate(facts) if has_links(fact.value, fact.qualifiers)}
+    for at, words in zip(linking, words_for(scope, list(linking.values())), strict=True):
+        value, qualifiers = words if facts[at].relation == LOG_ENTRY else words.labelled()
+        stored = words if scope.public_only else linking[at]
+        facts[at] = facts[at]._replace(value=value, qualifiers=qualifiers, stored=stored)
+    return facts

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from entities import sql
 from entities.graph.protocol import EntityRecord
+from entities.links import as_labels
 from entities.models import LoreEvent, Retcon
 from entities.sql import Where
 from entities.writing.wording import fact_in_words, text_in_words
@@ -95,8 +96,10 @@ def _changed_rows(
 
     ends = ("f.subject_id", "f.object_id") if as_object else ("f.subject_id",)
     facts = in_revisions("f", Where().add(*sql.any_of(Where().among(end, pks) for end in ends)))
-    for added, removed, *parts in sql.select(_FACTS, facts, "ORDER BY f.rank, f.key"):
-        yield added, removed, phrasing.fact(*parts)
+    for added, removed, subject, relation, target, *dates in sql.select(
+        _FACTS, facts, "ORDER BY f.rank, f.key"
+    ):
+        yield added, removed, phrasing.fact(subject, relation, as_labels(target), *dates)
     attributes = in_revisions("a", Where().among("a.entity_id", pks))
     for added, removed, name, kind, key, value in sql.select(_ATTRIBUTES, attributes, "ORDER BY a.id"):
         yield added, removed, phrasing.attribute(name, kind, key, text_in_words(value))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from entities.canon import Canon
 from entities.errors import Invalid, NotFound
 from entities.graph.protocol import EntityRecord, FactRecord, Selection, Steps
+from entities.links import as_labels
 from entities.naming import fold
 from entities.ontology import EXISTS, Relation
 from entities.queries.chains import Chains, Links
@@ -118,7 +119,7 @@ def gather(canon: Canon, proposition: Proposition) -> Evidence:
 
 def _says(fact: FactRecord, proposition: Proposition) -> bool:
     if fact.object is None:
-        return fold(fact.value) == fold(proposition.value)
+        return fold(fact.value) == fold(as_labels(proposition.value))
     target = proposition.object
     return target is not None and {fact.subject.pk, fact.object.pk} == {proposition.subject.pk, target.pk}
 

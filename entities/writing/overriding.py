@@ -15,6 +15,7 @@ from entities.writing.clashing import note_seen, open_clash, set_status
 from entities.writing.ledger import Ledger
 from entities.writing.rows import (
     ATTRIBUTES,
+    FACTS,
     PASSAGES,
     AttributeRow,
     FactRow,
@@ -183,11 +184,11 @@ class Overrider:
             self._places[override.merged_into_id].append(place)
 
     def _relink(self, source: int, old: str, new: str | None) -> None:
-        texts: dict[Table[Any], str] = {ATTRIBUTES: "value", PASSAGES: "text"}
+        texts: dict[Table[Any], str] = {ATTRIBUTES: "value", PASSAGES: "text", FACTS: "qualifiers"}
         for table, column in texts.items():
-            listed, at = self._rows[table], table.identity.index(column)
+            listed, at = self._rows[table], (*table.identity, "line", *table.derived).index(column)
             for position in self._linking(table, source):
-                if row := listed[position]:
+                if (row := listed[position]) and f"[[{old}|" in row[at]:
                     listed[position] = (*row[:at], redirect_links(row[at], old, new), *row[at + 1 :])
 
     def _linking(self, table: Table[Any], source: int) -> list[int]:

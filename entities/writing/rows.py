@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from entities import sql
 from entities.audience import PUBLIC
 from entities.fact_keys import fact_key, rank_of
+from entities.fact_links import as_read
 from entities.models import Attribute
 from entities.naming import field_key, fold
 from entities.sql import Where
@@ -63,6 +64,7 @@ class FactRow(NamedTuple):
     dated_at: int | None
 
 
+_QUALIFIERS_AT = FactRow._fields.index("qualifiers")
 SaidRow = AttributeRow | FactRow | PassageRow
 Named = TypeVar("Named", bound=SaidRow)
 
@@ -140,8 +142,10 @@ def fact_rows(statement: Statement, source: int, pks: Mapping[str, int], calenda
             fact
         )
         start, end = start or "", end or ""
-        qualified = json.dumps(qualifiers, sort_keys=True, ensure_ascii=False) if qualifiers else "{}"
-        details = f"{value}\0{start}\0{end}\0{qualified}"
+        qualified = read = _as_json(qualifiers)
+        if qualifiers and len(plain := as_read(qualifiers)) < len(qualifiers):
+            read = _as_json(plain)
+        details = f"{value}\0{start}\0{end}\0{read}"
         key = fact_key(statement.source_key, subject, relation, target or fold(value), details)
         if key not in found:
             found[key] = (
@@ -160,6 +164,10 @@ def fact_rows(statement: Statement, source: int, pks: Mapping[str, int], calenda
     return list(found.values())
 
 
+def _as_json(qualifiers: Mapping[str, str]) -> str:
+    return json.dumps(qualifiers, sort_keys=True, ensure_ascii=False) if qualifiers else "{}"
+
+
 def _weakness(fact: SaidFact) -> tuple[bool, bool, float]:
     return fact.visibility != PUBLIC, fact.inferred, -fact.confidence
 
@@ -172,14 +180,21 @@ def replace_rows(
     standing = _standing_rows(table, known_sources)
     added, moved = [], []
     for row in wanted:
-        if same := standing.get(row[:width]):
-            pk, line = same.pop()
+        same = standing.get(row[:width])
+        # A fact keeps its id when its links come to lead elsewhere, but needs a new row.
+        if same and (table is not FACTS or _same_json(same[-1][2], row[_QUALIFIERS_AT])):
+            pk, line, _ = same.pop()
             if line != row[width]:
                 moved.append((row[width], pk))
         else:
             added.append(row)
-    removed = [(identity, pk) for identity, same in standing.items() for pk, _ in same]
+    removed = [(identity, pk) for identity, same in standing.items() for pk, _, _ in same]
     change_rows(ledger, table, added, removed, moved)
+
+
+def _same_json(first: str, second: str) -> bool:
+    # PostgreSQL gives the keys back in an order of its own.
+    return first == second or bool(json.loads(first) == json.loads(second))
 
 
 def change_rows(
@@ -223,12 +238,13 @@ def live_rows(table: Table[Named], where: Where) -> dict[int, Named]:
     return found
 
 
-def _standing_rows(table: Table[Any], sources: Collection[int]) -> dict[Row, list[tuple[int, int]]]:
-    """The pk and line of each row in canon, by identity, last line first."""
-    standing: dict[Row, list[tuple[int, int]]] = {}
+def _standing_rows(table: Table[Any], sources: Collection[int]) -> dict[Row, list[tuple[int, int, str]]]:
+    """The pk, line and any qualifiers of each row in canon, by identity, last line first."""
+    standing: dict[Row, list[tuple[int, int, str]]] = {}
     if sources:
         columns = ", ".join(f'"{column}"' for column in table.identity)
         where = Where("removed_in IS NULL").among("source_id", sources)
-        for row in sql.select(f"SELECT id, line, {columns} FROM {table.name}", where, "ORDER BY line DESC"):
-            standing.setdefault(row[2:], []).append(row[:2])
+        query = f"SELECT id, line, {'qualifiers' if table is FACTS else 'NULL'}, {columns} FROM {table.name}"
+        for row in sql.select(query, where, "ORDER BY line DESC"):
+            standing.setdefault(row[3:], []).append(row[:3])
     return standing

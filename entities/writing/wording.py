@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from entities.links import without_links
+from entities.links import as_labels, without_links
 from entities.models import Entity
 from entities.writing.rows import AttributeRow, FactRow, SaidRow, ends_of
 
@@ -12,7 +12,7 @@ _LONGEST_TEXT = 200
 
 def fact_in_words(subject: str, relation: str, target: str, start: str, end: str) -> str:
     window = f"({start}..{end})" if start or end else ""
-    return " ".join(filter(None, (subject, relation, target, window)))
+    return " ".join(filter(None, (subject, relation, as_labels(target), window)))
 
 
 def text_in_words(text: str) -> str:

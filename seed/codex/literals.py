@@ -43,5 +43,6 @@ class Literals:
             fact.valid_from = fact.valid_from and fact.valid_from.translate(table)
             fact.valid_until = fact.valid_until and fact.valid_until.translate(table)
             fact.qualifiers = {key: text.translate(table) for key, text in fact.qualifiers.items()}
+            fact.written = {key.translate(table): text.translate(table) for key, text in fact.written.items()}
             fact.subject = fact.subject._replace(target=fact.subject.target.translate(table))
             fact.object = fact.object and fact.object._replace(target=fact.object.target.translate(table))

@@ -92,6 +92,12 @@ def without_links(text: str) -> str:
     return LINK.sub(lambda link: link[2] or link[1].rpartition("/")[2], text)
 
 
+def by_labels(*texts: str) -> dict[str, str]:
+    """Those of these texts that hold links, each under the words that a reader sees: `FactDraft.written`."""
+    seen = ((without_links(text), text.strip()) for text in texts if "[[" in text)
+    return {key: text for words, text in seen for key in (words, words.strip())}
+
+
 def _local_link(address: str, label: str) -> str:
     address = address.partition(' "')[0].strip(" <>")
     if _URL.match(address):

@@ -7,7 +7,7 @@ from entities.naming import MAX_NAME_LENGTH, field_key
 from seed.codex.flags import YES, flagged
 from seed.codex.keys import AUDIENCE_KEYS, HIDING_KEYS, SHOWING_KEYS
 from seed.codex.lifespans import date_text
-from seed.codex.markup import clean, without_links
+from seed.codex.markup import by_labels, clean, without_links
 from seed.codex.windows import Window
 from seed.yaml_text import Node
 
@@ -42,6 +42,8 @@ class Record(NamedTuple):
     window: Window | None
     until_line: int | None
     qualifiers: dict[str, str]
+    # As `FactDraft.written`.
+    written: dict[str, str]
     confidence: float
     inferred: bool
     # The entries that none of the above took.
@@ -58,11 +60,13 @@ def record_of(entries: dict[str, Node], own_key: str) -> Record | None:
     if target_key is None or isinstance(left[target_key].value, dict):
         return None
     target = left.pop(target_key)
+    linked: dict[str, str] = {}
 
     def take(*keys: str) -> tuple[str, int | None]:
         for key in keys:
             if key in left and (text := date_text(left[key])) is not None:
-                return without_links(clean(text)).strip(), left.pop(key).line
+                linked.update(by_labels(text := clean(text)))
+                return without_links(text).strip(), left.pop(key).line
         return "", None
 
     (start, _), (end, end_line), (moment, _) = (
@@ -81,6 +85,7 @@ def record_of(entries: dict[str, Node], own_key: str) -> Record | None:
         window=window if any(window) else None,
         until_line=end_line if end_line != target.line else None,
         qualifiers={name: text for key, name in _QUALIFIERS.items() if (text := take(key)[0])},
+        written=linked,
         confidence=_confidence(take("confidence")[0]),
         inferred=take("inferred")[0].lower() in YES,
         others={written[key]: node for key, node in left.items() if not _is_flag(key, node)},

@@ -11,7 +11,7 @@ from seed.codex.journeys import end_stops
 from seed.codex.keys import DATE_USES, EVENT_DATE_KEYS, Meaning, Use, meaning_of
 from seed.codex.lifespans import Dated, date_text, dates_in, lifespans
 from seed.codex.logs import LogReader, holds_logs
-from seed.codex.markup import ATTACHMENT, LINK, clean, comments_in, without_links
+from seed.codex.markup import ATTACHMENT, LINK, by_labels, clean, comments_in, without_links
 from seed.codex.records import Record, is_flagged_secret, record_of
 from seed.codex.relation_keys import Link
 from seed.codex.roles import DOUBTFUL, DOUBTFUL_ROLE, SECRET_ROLE, link_for_role
@@ -135,6 +135,7 @@ class Statements:
                     False,
                     visibility,
                     line,
+                    written=by_labels(named.role),
                 )
             )
         self.reading.facts += facts
@@ -360,6 +361,7 @@ class Statements:
         for fact in self.reading.facts[count:]:
             if fact.relation != MENTIONS:
                 fact.qualifiers |= qualifiers
+                fact.written |= record.written
                 fact.confidence = min(fact.confidence, record.confidence)
                 fact.inferred, fact.until_line = record.inferred, record.until_line
         return True

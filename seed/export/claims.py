@@ -45,9 +45,10 @@ class Claims:
         return (kind, stated.value, stated.key, stated.listed, self._shown(stated.visibility))
 
     def fact(self, fact: FactDraft) -> Claim:
+        value, qualifiers = fact.with_links()
         return (
-            *(fact.relation, self._end(fact.subject), fact.object and self._end(fact.object), fact.value),
-            *(fact.valid_from or None, fact.valid_until or None, frozenset(fact.qualifiers.items())),
+            *(fact.relation, self._end(fact.subject), fact.object and self._end(fact.object), value),
+            *(fact.valid_from or None, fact.valid_until or None, frozenset(qualifiers.items())),
             *(fact.confidence, fact.inferred, self._shown(fact.visibility)),
         )
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from entities.audience import GM, PUBLIC
 from entities.graph.protocol import EntityRecord, FactRecord
 from entities.links import LINK, keep_links_to, replace_links
-from entities.log_entries import LOG_ENTRY
 from entities.naming import field_key, fold, slugify
 from entities.ontology import MENTIONS
 from seed.export.contents import AttributeRecord, Contents
@@ -126,14 +125,12 @@ class Planner:
                 return Ref(end.name, "link")
             return Ref(end.name, "stub", end.id)
 
-        qualifiers = fact.qualifiers
-        if fact.relation == LOG_ENTRY:
-            qualifiers = {key: self._linked(text) for key, text in qualifiers.items()}
+        value, qualifiers = fact.words.linked().changed(self._linked) if fact.stored else fact.words
         return FactDraft(
             ref(fact.subject),
             fact.relation,
             ref(fact.object) if fact.object else None,
-            fact.value,
+            value,
             fact.valid_from,
             fact.valid_until,
             dict(sorted(qualifiers.items())),
@@ -144,8 +141,9 @@ class Planner:
 
 
 def _saying(fact: FactRecord) -> tuple[object, ...]:
-    ends = (fact.subject.id, fact.relation, fact.object.id if fact.object else "", fact.value)
-    return (*ends, fact.valid_from or "", fact.valid_until or "", sorted(fact.qualifiers.items()))
+    value, qualifiers = fact.words.linked()
+    ends = (fact.subject.id, fact.relation, fact.object.id if fact.object else "", value)
+    return (*ends, fact.valid_from or "", fact.valid_until or "", sorted(qualifiers.items()))
 
 
 def _weakness(fact: FactRecord) -> tuple[bool, bool, float]:

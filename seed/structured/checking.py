@@ -24,8 +24,11 @@ class Checked(NamedTuple):
     secret: bool
 
     def text(self, key: str) -> str:
+        return without_links(self.with_links(key)).strip()
+
+    def with_links(self, key: str) -> str:
         node = self.nodes.get(key)
-        return without_links(clean(node.value)).strip() if node and isinstance(node.value, str) else ""
+        return clean(node.value).strip() if node and isinstance(node.value, str) else ""
 
 
 def check(node: Node, shape: Shape, entries: Entries) -> Checked | None:

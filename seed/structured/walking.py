@@ -7,7 +7,7 @@ from entities.naming import field_key
 from entities.ontology import ENTITY_TYPES
 from seed.codex import Field
 from seed.codex.entity_types import type_named
-from seed.codex.markup import clean, without_links
+from seed.codex.markup import by_labels, clean, without_links
 from seed.codex.values import Named, named_in
 from seed.codex.windows import Window, take_windows
 from seed.reading import FactDraft, Reading, Ref, Stated
@@ -146,9 +146,8 @@ class Walker:
                 name, windows, _ = take_windows(without_links(text), self._config.calendar)
                 found = [Named(Ref(name), tuple(windows))]
             for named in found:
-                named = Named(
-                    named.ref, (window,) if any(window) else named.windows, tie.text("role") or named.role
-                )
+                role = tie.with_links("role") or named.role
+                named = Named(named.ref, (window,) if any(window) else named.windows, role)
                 self._relate(subject, link, named, tie.line, _shown(tie, shown))
 
     def _held(self, entry: Entry, relation: str, node: Node, shown: Visibility) -> None:
@@ -158,13 +157,20 @@ class Walker:
                 value, windows = held.text("name"), []
             if any(window := _take_window(held)):
                 windows = [window]
-            seen = _shown(held, shown)
+            seen, linked = _shown(held, shown), held.with_links("name")
+            if "[[" in linked and value != held.text("name"):
+                linked = take_windows(linked, self._config.calendar)[0]
+            written = {value: linked} if "[[" in linked else {}
             self._entries.reading.facts += [
-                FactDraft(entry.ref, relation, None, value, *one, visibility=seen, line=held.line)
+                FactDraft(
+                    entry.ref, relation, None, value, *one, visibility=seen, line=held.line, written=written
+                )
                 for one in windows
             ]
             if value and not windows:
-                entry.draft.properties.append(Stated(value, held.line, seen, relation.lower()))
+                entry.draft.properties.append(
+                    Stated(written.get(value, value), held.line, seen, relation.lower())
+                )
 
     def _marriage(self, subject: Ref, marriage: Checked, shown: Visibility) -> None:
         window, couple = _take_window(marriage), [subject]
@@ -180,7 +186,9 @@ class Walker:
         first, second = (named.ref, subject) if link.reverse else (subject, named.ref)
         for start, end in named.windows or (_OPEN,):
             qualifiers = dict(link.qualifiers) | ({"role": without_links(named.role)} if named.role else {})
-            fact = FactDraft(first, link.relation, second, "", start, end, qualifiers)
+            fact = FactDraft(
+                first, link.relation, second, "", start, end, qualifiers, written=by_labels(named.role)
+            )
             fact.visibility, fact.line = shown, line
             self._entries.reading.facts.append(fact)
 

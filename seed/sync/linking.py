@@ -1,6 +1,9 @@
 """Turning what a file says about names into a statement about entities."""
 
+from collections.abc import Mapping
+
 from entities.audience import GM, PUBLIC
+from entities.fact_links import Words, has_links, stored_qualifiers
 from entities.links import replace_links, write_link
 from entities.log_entries import LOG_ENTRY
 from entities.models import Attribute
@@ -111,7 +114,7 @@ class Linker:
                 fact.value,
                 fact.valid_from,
                 fact.valid_until,
-                self._columns(fact) if fact.relation == LOG_ENTRY else fact.qualifiers,
+                self._qualifiers(fact),
                 fact.confidence,
                 fact.inferred,
                 GM if secret else fact.visibility,
@@ -123,8 +126,13 @@ class Linker:
             # For the file's era hints, which are taken from its reading.
             fact.visibility = GM
 
-    def _columns(self, entry: FactDraft) -> dict[str, str]:
-        return {key: replace_links(text, self._link) for key, text in entry.qualifiers.items()}
+    def _qualifiers(self, fact: FactDraft) -> Mapping[str, str]:
+        if not (fact.written or has_links(fact.value, fact.qualifiers)):
+            return fact.qualifiers
+        linked = fact.with_links().changed(lambda text: replace_links(text, self._link))
+        if fact.relation == LOG_ENTRY:
+            return linked.qualifiers
+        return stored_qualifiers(Words(fact.value, fact.qualifiers), linked)
 
     def _plausible(self, fact: FactDraft, subject: Candidate, target: Candidate) -> bool:
         """Whether the ends have types that the relation allows. An untyped note may be anything."""

@@ -7,7 +7,7 @@ from entities.errors import did_you_mean, quoted
 from entities.naming import field_key, relation_name
 from entities.ontology import EXISTS
 from seed.codex.flags import YES, flagged
-from seed.codex.markup import LINK, clean, without_emphasis, without_links
+from seed.codex.markup import LINK, by_labels, clean, without_emphasis, without_links
 from seed.reading import FactDraft, Ref
 from seed.structured.entries import Entries
 from seed.tables.rows import Row
@@ -86,6 +86,7 @@ class FactTable:
             ends[0], relation, ends[1] if len(ends) > 1 else None, value, *self._window(row, line)
         )
         fact.qualifiers = {name: without_links(clean(row[name])) for name in _QUALIFIERS if name in row}
+        fact.written = by_labels(*(clean(row[name]) for name in ("value", *_QUALIFIERS) if name in row))
         fact.confidence, fact.inferred = confidence, row.get("inferred", "").lower() in YES
         fact.visibility, fact.line = shown, line
         return fact

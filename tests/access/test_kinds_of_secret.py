@@ -92,3 +92,18 @@ def test_a_secret_era_never_unsettles_public_dates(vault):
 def test_a_link_that_fits_two_namesakes_alike_leads_to_the_public_one(vault):
     vault.sync({"GM/Ada.md": "", "People/Ada.md": "", "Places/Weir.md": note(ruler='"[[Ada]]"')})
     assert vault.facts("Weir", audience="player") == [("Ada", "RULES", "Weir")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "label", "blanked"),
+    [
+        ({"faction": '"[[Moths]] (spy for [[Zorblax]])"'}, '"spy for Zorblax"', '"spy for"'),
+        ({"rank": '"Servant of [[Zorblax]] (240-260)"'}, '"Servant of Zorblax"', '"Servant of"'),
+    ],
+)
+def test_a_link_to_a_secret_in_a_facts_role_or_value(vault, fields, label, blanked):
+    vault.sync({"People/Ada.md": note(**fields), "Moths.md": "", "Zorblax.md": note(secret=True)})
+    gm, player = (
+        json.dumps(vault.call("entity_context", entity="Ada", audience=a)) for a in ("gm", "player")
+    )
+    assert (label in gm, blanked in player, "zorblax" in player.lower()) == (True, True, False)

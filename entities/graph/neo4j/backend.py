@@ -23,7 +23,7 @@ from entities.graph.protocol import (
     Walk,
 )
 from entities.graph.sql_backend import SqlGraph
-from entities.graph.visible import without_secret_links
+from entities.graph.visible import with_links_shown
 from entities.graph.walking import trace_walk
 from entities.worlds import World
 
@@ -63,8 +63,7 @@ class Neo4jGraph:
         parts = self._ask(scope, cypher.facts(tuple(shapes)), **parameters)
         if parts is None:
             return self._fallback.facts(scope, *selections)
-        found = zip(selections, parts, strict=True)
-        return [without_secret_links(scope, selection, _records(*part)) for selection, part in found]
+        return [with_links_shown(scope, _records(*part)) for part in parts]
 
     def walk(self, scope: Scope, starts: Collection[int], steps: Steps, depth: int = MAX_WALK_DEPTH) -> Walk:
         if depth < 1 or not (steps.forward or steps.backward):
@@ -83,7 +82,7 @@ class Neo4jGraph:
         # SQL also takes a walk that meets too many entities, so that it is cut at the same place.
         if parts is None or not parts[0]:
             return self._fallback.walk(scope, starts, steps, depth)
-        by_id = {fact.id: fact for fact in _records(*parts[0][0])}
+        by_id = {fact.id: fact for fact in with_links_shown(scope, _records(*parts[0][0]))}
         facts = sorted(by_id.values(), key=lambda fact: (rank_of(fact.relation), fact.id))
         return trace_walk(facts, starts, steps, depth, cut=False)
 

@@ -1,0 +1,152 @@
+"""A link in a fact's value or qualifier shows as its label. For players, one to a secret is blanked."""
+
+import json
+
+import pytest
+
+from entities.fact_keys import fact_key
+from entities.models import Fact
+from entities.naming import fold
+from seed.export import export_world
+from seed.models import Root
+from tests.support.api import Api
+from tests.support.worlds import Vault, note
+
+OTHERS = {"Zorblax.md": note(type="Person", secret=True), "Moths.md": note(type="Faction")}
+ROLE, VALUE = "spy for [[Zorblax]]", "Servant of [[Zorblax]]"
+CSV = "subject,relation,object,value,role,from,until\n"
+WAYS = {
+    "note": {"Ada.md": note(type="Person", faction=f'"[[Moths]] ({ROLE})"', rank=f'"{VALUE} (240-260)"')},
+    "records": {
+        "Ada.md": note(
+            type="Person",
+            faction=f'{{org: "[[Moths]]", role: "{ROLE}"}}',
+            rank=f'{{value: "{VALUE}", from: 240, until: 260}}',
+        )
+    },
+    "structured": {
+        "Ada.md": note(type="Person"),
+        "kin.yaml": "kind: family_tree\npeople:\n- name: Ada\n"
+        f'  house: [{{name: Moths, role: "{ROLE}"}}]\n  titles: ["{VALUE} (240-260)"]',
+    },
+    "csv": {
+        "Ada.md": note(type="Person"),
+        "facts.csv": f"{CSV}Ada,MEMBER_OF,Moths,,{ROLE},,\nAda,RANK,,{VALUE},,240,260\n",
+    },
+    "tools": {"Ada.md": note(type="Person")},
+}
+WHOLE, BLANKED = {"spy for Zorblax", "Servant of Zorblax"}, {"spy for", "Servant of"}
+
+
+# Two ways are enough for a quick run.
+@pytest.fixture(
+    params=[pytest.param(way, marks=() if way in ("note", "tools") else pytest.mark.slow) for way in WAYS]
+)
+def spy(vault, request):
+    vault.sync({**OTHERS, **WAYS[request.param]})
+    if request.param == "tools":
+        vault.call(
+            "add_relation", subject="Ada", relation="MEMBER_OF", object="Moths", qualifiers={"role": ROLE}
+        )
+        window = {"valid_from": "240", "valid_until": "260"}
+        vault.call("add_relation", subject="Ada", relation="RANK", value=VALUE, new_relation=True, **window)
+    return vault
+
+
+def facts(vault, **more):
+    found = vault.call("entity_context", entity="Ada", **more)["facts"]
+    return [fact for fact in found if fact["relation"] != "MENTIONS"]
+
+
+def words(vault, audience, **more):
+    found = facts(vault, audience=audience, **more)
+    return {", ".join(fact.get("qualifiers", {}).values()) or fact["object"] for fact in found}
+
+
+@pytest.mark.every_store
+def test_the_link_follows_its_targets_secrecy_and_the_ids_stay(spy):
+    ids = [fact["id"] for fact in facts(spy)]
+    assert (words(spy, "gm"), words(spy, "player")) == (WHOLE, BLANKED)
+    spy.sync({"Zorblax.md": note(type="Person")})
+    assert words(spy, "player") == WHOLE
+    spy.call("update_entity", entity="Zorblax", secret=True)
+    assert (words(spy, "gm"), words(spy, "player")) == (WHOLE, BLANKED)
+    assert [fact["id"] for fact in facts(spy)] == ids
+
+
+def test_no_other_answer_shows_the_secret_or_the_brackets(spy, settings):
+    settings.LORE_ANONYMOUS_ROLE = "owner"
+    for audience in ("gm", "player"):
+        told = json.dumps(
+            [
+                Api().send("GET", f"worlds/w/facts?audience={audience}").json(),
+                spy.call("timeline", entity="Ada", audience=audience),
+            ]
+        )
+        assert "Servant of" in told
+        assert ("zorblax" in told.lower(), "[[" in told, "linked:" in told) == (
+            audience == "gm",
+            False,
+            False,
+        )
+
+
+def test_exports(spy, tmp_path):
+    for audience in ("gm", "player"):
+        export_world(tmp_path / audience, audience=audience, world="w")
+        Vault(tmp_path / audience, audience).sync()
+        assert words(spy, "player", world_id=audience) == BLANKED
+    assert words(spy, "gm", world_id="gm") == WHOLE
+    assert not any("zorblax" in path.read_text().lower() for path in (tmp_path / "player").rglob("*.md"))
+
+
+def test_an_edit_keeps_the_links_even_if_it_repeats_their_labels(spy):
+    for fact in facts(spy):
+        spy.call("update_relation", fact_id=fact["id"], valid_until="255", qualifiers=fact.get("qualifiers"))
+    assert [fact["valid_until"] for fact in facts(spy)] == ["255"] * 2
+    assert (words(spy, "gm"), words(spy, "player")) == (WHOLE, BLANKED)
+
+
+@pytest.mark.parametrize(("way", "value"), [("note", VALUE), ("csv", "Servant of Zorblax")])
+def test_ids_come_from_the_words_as_read_and_older_rows_are_mended(vault, way, value):
+    vault.sync({**OTHERS, **WAYS[way]})
+    rows = Fact.objects.filter(relation__in=["MEMBER_OF", "RANK"], removed_in=None)
+    source = rows[0].source.key
+    ids = {
+        fact_key(source, "ada", "MEMBER_OF", "moths", '\0\0\0{"role": "spy for Zorblax"}'),
+        fact_key(source, "ada", "RANK", fold(value), "\0".join((value, "240", "260", "{}"))),
+    }
+    rows.filter(relation="RANK").update(qualifiers={})
+    rows.filter(relation="MEMBER_OF").update(qualifiers={"role": "spy for Zorblax"})
+    Root.objects.update(reader_version=1)
+    vault.sync()
+    assert ({fact["id"] for fact in facts(vault)}, words(vault, "player")) == (ids, BLANKED)
+
+
+def test_a_note_that_is_written_later_is_linked(vault):
+    vault.sync({"Moths.md": "", **WAYS["note"]})
+    assert words(vault, "player") == WHOLE
+    vault.sync(OTHERS)
+    assert words(vault, "player") == BLANKED
+
+
+def test_a_value_that_is_only_a_secret_link_is_empty(vault, tmp_path):
+    vault.sync({**OTHERS, "Ada.md": "", "facts.csv": f"{CSV}Ada,RANK,,[[Zorblax]],,240,260\n"})
+    assert words(vault, "player") == {None}
+    export_world(tmp_path / "out", audience="player", world="w")
+    assert not any("zorblax" in path.read_text().lower() for path in (tmp_path / "out").rglob("*.md"))
+
+
+@pytest.mark.parametrize("spy", ["note", "tools"], indirect=True)
+def test_a_link_to_a_deleted_public_entity_keeps_its_label(spy):
+    spy.sync({"Zorblax.md": note(type="Person")})
+    spy.call("delete_entity", entity="Zorblax")
+    assert words(spy, "player") == WHOLE
+
+
+def test_a_violation_gives_the_label(vault):
+    vault.sync({**OTHERS, "Ada.md": note(type="Person", born=300)})
+    window = {"valid_from": "240", "valid_until": "260"}
+    vault.call("add_relation", subject="Ada", relation="MEMBER_OF", value=VALUE, **window)
+    told = json.dumps(vault.call("find_anachronisms"))
+    assert ("Servant of Zorblax" in told, "[[" in told) == (True, False)
