@@ -13,8 +13,8 @@ from consistency.species import SPECIES_KEYS, SPECIES_RELATIONS, Species
 from entities import sql
 from entities.canon import Canon
 from entities.fact_keys import ALL_RANKS, rank_of
-from entities.fact_links import Words, has_links
-from entities.graph.visible import visible, words_for
+from entities.fact_links import Dates, Words, has_links
+from entities.graph.visible import dates_for, visible, words_for
 from entities.links import write_link
 from entities.naming import fold
 from entities.ontology import EXISTS, MENTIONS, Relation
@@ -120,13 +120,13 @@ class Lore:
         ties: dict[tuple[object, ...], Tie] = {}
         # By id, so that findings do not hang on the order in which the store gives rows.
         rows.sort(key=lambda row: row[4])
-        for row, (value, qualifiers) in zip(rows, self._shown(rows), strict=True):
-            subject_pk, name, object_pk, read, key, source, start, end, _ = row
+        for row, ((value, qualifiers), (start, end)) in zip(rows, self._shown(rows), strict=True):
+            subject_pk, name, object_pk, read, key, source = row[:6]
             value_id = read and fold(value if self.scope.public_only else read)
             subject, target = parties[subject_pk], parties[object_pk] if object_pk else None
             if target and name in self.symmetric and target.id < subject.id:
                 subject, target = target, subject
-            window = self._window(start, end) if start or end else _UNDATED
+            window = self._window(start or "", end or "") if start or end else _UNDATED
             said = Said(key, source, window, qualifiers)
             identity = (subject, name, target or value_id)
             if (tie := ties.get(identity)) is None:
@@ -136,8 +136,8 @@ class Lore:
                 tie.dated.append(said)
         return list(ties.values())
 
-    def _shown(self, rows: list[Any]) -> list[Words]:
-        """Each row's value and qualifiers, with links as this audience sees them."""
+    def _shown(self, rows: list[Any]) -> list[tuple[Words, Dates]]:
+        """Each row's words and dates, with links as this audience sees them."""
         found = [
             Words(row[3], _NO_QUALIFIERS if row[8] == "{}" else json.loads(row[8]))
             if row[3] or row[8] != "{}"
@@ -145,9 +145,13 @@ class Lore:
             for row in rows
         ]
         linking = {at: one for at, one in enumerate(found) if one is not _NO_WORDS and has_links(*one)}
-        for at, words in zip(linking, words_for(self.scope, list(linking.values())), strict=True):
-            found[at] = words.labelled()
-        return found
+        dates: list[Dates] = [(row[6], row[7]) for row in rows]
+        shown = dates_for(self.scope, [(words, dates[at]) for at, words in linking.items()])
+        for at, words, pair in zip(
+            linking, words_for(self.scope, list(linking.values())), shown, strict=True
+        ):
+            found[at], dates[at] = words.labelled(), pair
+        return list(zip(found, dates, strict=True))
 
     def _read_window(self, start_text: str, end_text: str) -> Window:
         """The present moves with any write, so nothing may hang on it: "until now" has not ended."""
@@ -160,7 +164,9 @@ class Lore:
         return Window(start, end) if start or end else _UNDATED
 
     def _add_lifespans(self, parties: dict[int, Party]) -> None:
-        for pk, _, _, _, key, source, start, end, _ in self._rows(Where().among(SUBJECT, parties), [EXISTS]):
+        rows = self._rows(Where().among(SUBJECT, parties), [EXISTS])
+        for (pk, _, _, _, key, source, *_), (_, dates) in zip(rows, self._shown(rows), strict=True):
+            start, end = dates[0] or "", dates[1] or ""
             if (window := self._window(start, end)) is not _UNDATED:
                 party = parties[pk]
                 party.life_facts += (Said(key, source, window, _NO_QUALIFIERS),)

@@ -1,16 +1,22 @@
-"""How links in a fact's value and qualifiers are kept.
+"""How links in a fact's value, qualifiers and dates are kept.
 
 Ids of facts and violations come from the words as they were read, so those are stored unchanged. Where
 resolving links changes a text, the result is stored too: as the qualifier `linked:role` for `role`, and as
-`linked:` for the value.
+`linked:` for the value. A date that cannot be read is kept with its links as `linked::from` or
+`linked::until`.
 """
 
 from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
-from entities.links import as_labels, keep_links_to
+from entities.links import as_labels, keep_links_to, link_targets
 
 _LINKED = "linked:"
+DATE_KEYS = ("linked::from", "linked::until")
+# It stands for the whole date, since what is left without the link might be readable, or an open bound.
+BLANKED_DATE = "an unstated date"
+
+Dates = tuple[str | None, str | None]
 
 
 class Words(NamedTuple):
@@ -32,6 +38,19 @@ class Words(NamedTuple):
         given = self.qualifiers
         qualifiers = {key: given.get(_LINKED + key, text) for key, text in as_read(given).items()}
         return Words(given.get(_LINKED, self.value), qualifiers)
+
+    def linked_dates(self, read: Dates, change: Callable[[str], str]) -> Dates:
+        """Of stored words, the fact's dates. One that has a linked form is given in it, changed."""
+        start, end = (self.qualifiers.get(key) for key in DATE_KEYS)
+        return change(start) if start else read[0], change(end) if end else read[1]
+
+    def dates_keeping(self, read: Dates, shown: Container[str]) -> Dates:
+        """As read, but blanked where one links to a target that is not shown."""
+        start, end = (
+            date if all(one in shown for one in link_targets(self.qualifiers.get(key, ""))) else BLANKED_DATE
+            for key, date in zip(DATE_KEYS, read, strict=True)
+        )
+        return start, end
 
     def keeping(self, shown: Container[str]) -> "Words":
         return self.changed(lambda text: keep_links_to(text, shown).strip() if "[[" in text else text)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from entities.audience import PUBLIC, Visibility
-from entities.fact_links import Words
+from entities.fact_links import Dates, Words
 
 Severity = Literal["error", "warning", "info"]
 NOT_LORE = "File that is not lore"
@@ -86,13 +86,22 @@ class FactDraft:
     line: int = 1
     # Where the end of the window stands, if on another line.
     until_line: int | None = None
-    # A fact's id comes from its value and qualifiers. Where one of them gives a link as its label alone,
-    # this maps that text to the same with its links.
+    # A fact's id comes from its value, qualifiers and dates. Where one of them gives a link as its label
+    # alone, this maps that text to the same with its links.
     written: dict[str, str] = field(default_factory=dict)
 
     def with_links(self) -> Words:
         words = Words(self.value, self.qualifiers)
         return words.changed(lambda text: self.written.get(text, text)) if self.written else words
+
+    def link_dates(self, written: dict[str, str]) -> None:
+        """Take from `written` what bears on this fact's dates."""
+        dates = filter(None, (self.valid_from, self.valid_until))
+        self.written = self.written | {date: written[date] for date in dates if date in written}
+
+    def dates_with_links(self) -> Dates:
+        start, end = self.valid_from, self.valid_until
+        return start and self.written.get(start, start), end and self.written.get(end, end)
 
 
 class Problem(NamedTuple):

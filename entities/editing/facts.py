@@ -10,7 +10,7 @@ from entities.editing.editor import Editor, rows_about
 from entities.editing.signals import fact_said
 from entities.errors import Invalid, NotFound, quoted
 from entities.fact_keys import ALL_RANKS
-from entities.fact_links import Words, as_read, stored_qualifiers
+from entities.fact_links import DATE_KEYS, Words, as_read, stored_qualifiers
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.links import as_labels
 from entities.log_entries import LOG_ENTRY
@@ -112,6 +112,10 @@ def _said(editor: Editor, wording: Wording, old: FactRecord | None) -> SaidFact:
     secret = secret or field_key(name) in editor.canon.ontology.config.get("secret_fields", ())
     secret = secret or canon.ontology.is_secret_tie(subject.type, name, target.type if target else "")
     value, qualifiers = _words(editor, name, Words(value, wording.qualifiers), old)
+    # A date that stays keeps its links.
+    stored = old.words.qualifiers if old else {}
+    given = zip(DATE_KEYS, (wording.valid_from, wording.valid_until), strict=True)
+    qualifiers = {**qualifiers, **{key: stored[key] for key, date in given if date is None and key in stored}}
     return SaidFact(
         subject.id,
         name,
@@ -208,7 +212,7 @@ def _same_answer(canon: Canon, fact: FactRecord) -> dict[int, FactRow]:
         window = canon.calendar.window(start or None, end or None)
         office = [as_labels(qualifiers.get(key, "")) for key in ("title", "role")] if window.dated else None
         # Entries of one log on one date are as many answers.
-        details = dict(qualifiers) if fact.relation == LOG_ENTRY else office
+        details = as_read(qualifiers) if fact.relation == LOG_ENTRY else office
         return canon.show(window.start), canon.show(window.end), details
 
     asked = answer(fact.valid_from, fact.valid_until, fact.qualifiers)

@@ -1,5 +1,6 @@
 """Setting an entity's name, properties, lifespan and other fields, over whatever its files say."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +10,7 @@ from entities.editing.editor import Editor, rows_about
 from entities.editing.signals import setting_fields
 from entities.errors import Invalid, quoted
 from entities.fact_keys import rank_of
+from entities.fact_links import DATE_KEYS
 from entities.graph.protocol import EntityRecord
 from entities.links import without_links
 from entities.models import Attribute, Override
@@ -193,9 +195,12 @@ class FieldSetter:
         said = []
         for (start, end), shown in zip(lives, zip(starts, ends, strict=True), strict=True):
             if any(shown):
-                said.append(SaidFact(entity.id, EXISTS, None, "", *shown))
+                said.append(
+                    SaidFact(entity.id, EXISTS, None, "", *shown, _date_links(shown, present.values()))
+                )
             if shown != (start, end):
-                said.append(SaidFact(entity.id, EXISTS, None, "", start, end, visibility=GM))
+                links = _date_links((start, end), present.values())
+                said.append(SaidFact(entity.id, EXISTS, None, "", start, end, links, visibility=GM))
         editor.say(facts=said)
 
     def _for_players(
@@ -232,3 +237,13 @@ class FieldSetter:
             details={"gists": sorted(gists)},
             edit_says=words or "; ".join(gists) or "nothing",
         )
+
+
+def _date_links(dates: tuple[str, str], present: Collection[FactRow]) -> dict[str, str]:
+    """The qualifiers by which the dates that stay keep their links."""
+    return {
+        key: linked
+        for row in present
+        for key, old, new in zip(DATE_KEYS, (row.valid_from, row.valid_until), dates, strict=True)
+        if old == new and (linked := json.loads(row.qualifiers).get(key))
+    }

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple, Protocol
 
-from entities.fact_links import Words
+from entities.fact_links import Dates, Words
 from entities.log_entries import LOG_ENTRY
 
 MAX_WALK_DEPTH = 100
@@ -50,6 +50,10 @@ class FactRecord(NamedTuple):
     def words(self) -> Words:
         """The value and the qualifiers with their links, for an edit or an export."""
         return self.stored or Words(self.value, self.qualifiers)
+
+    @property
+    def dates(self) -> Dates:
+        return self.valid_from, self.valid_until
 
     @property
     def dated(self) -> bool:

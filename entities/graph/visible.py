@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from entities import sql
 from entities.audience import PUBLIC
-from entities.fact_links import Words, has_links
+from entities.fact_links import DATE_KEYS, Dates, Words, has_links
 from entities.graph.protocol import EntityRecord, FactRecord, Scope
 from entities.links import link_targets
 from entities.log_entries import LOG_ENTRY
@@ -61,11 +61,22 @@ def words_for(scope: Scope, stored: Sequence[Words]) -> list[Words]:
     return [words.keeping(shown) for words in linked]
 
 
+def dates_for(scope: Scope, stored: Sequence[tuple[Words, Dates]]) -> list[Dates]:
+    """Each fact's dates. For players, one that links to a secret is blanked, and still cannot be read."""
+    if not scope.public_only:
+        return [dates for _, dates in stored]
+    shown = shown_targets(scope, (words.qualifiers.get(key, "") for words, _ in stored for key in DATE_KEYS))
+    return [words.dates_keeping(dates, shown) for words, dates in stored]
+
+
 def with_links_shown(scope: Scope, facts: list[FactRecord]) -> list[FactRecord]:
     """Links become labels, or for players nothing if they lead to a secret. A log entry's stay links."""
     linking = {at: fact.words for at, fact in enumerate(facts) if has_links(fact.value, fact.qualifiers)}
-    for at, words in zip(linking, words_for(scope, list(linking.values())), strict=True):
+    dates = dates_for(scope, [(words, facts[at].dates) for at, words in linking.items()])
+    for at, words, (start, end) in zip(linking, words_for(scope, list(linking.values())), dates, strict=True):
         value, qualifiers = words if facts[at].relation == LOG_ENTRY else words.labelled()
         stored = words if scope.public_only else linking[at]
-        facts[at] = facts[at]._replace(value=value, qualifiers=qualifiers, stored=stored)
+        facts[at] = facts[at]._replace(
+            value=value, qualifiers=qualifiers, stored=stored, valid_from=start, valid_until=end
+        )
     return facts

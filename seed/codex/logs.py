@@ -8,7 +8,7 @@ from entities.naming import MAX_NAME_LENGTH, field_key
 from seed.codex.fields import Field
 from seed.codex.keys import meaning_of
 from seed.codex.lifespans import date_text
-from seed.codex.markup import clean, comments_in, without_links
+from seed.codex.markup import by_labels, clean, comments_in, without_links
 from seed.codex.records import is_flagged_secret
 from seed.codex.secret_marks import has_secret_aside
 from seed.reading import EntityDraft, FactDraft, Problem, Reading, Ref, Stated
@@ -50,7 +50,8 @@ class LogReader:
     def _entry(self, log: str, entry: Node, visibility: Visibility) -> None:
         given = entry.value if isinstance(entry.value, dict) else {}
         dates = [date_text(node) for key, node in given.items() if field_key(key) == _DATE]
-        date = without_links(self._text(log, dates[0] or "", entry.line)) if dates else ""
+        linked = self._text(log, dates[0] or "", entry.line) if dates else ""
+        date = without_links(linked)
         if not date or is_not_given(date, end=False):
             return self._skip(entry, f"write this entry of `{log}` with its date: {{date: 250, price: 12}}")
         columns = {}
@@ -70,6 +71,7 @@ class LogReader:
         qualifiers = next(self._repeats.setdefault(same, numberings(columns, visibility)))
         fact = FactDraft(Ref(self._draft.key, "local"), LOG_ENTRY, None, log, date, date, qualifiers)
         fact.visibility, fact.line = visibility, entry.line
+        fact.written = by_labels(linked)
         return self._reading.facts.append(fact)
 
     def _text(self, log: str, value: str, line: int) -> str:

@@ -18,7 +18,7 @@ from seed.codex.roles import DOUBTFUL, DOUBTFUL_ROLE, SECRET_ROLE, link_for_role
 from seed.codex.secret_marks import has_secret_aside
 from seed.codex.summaries import shortened
 from seed.codex.values import Named, is_placeholder, named_in
-from seed.codex.windows import Window, take_windows
+from seed.codex.windows import Window, dates_by_labels, take_windows
 from seed.reading import EntityDraft, FactDraft, Problem, Reading, Ref, Stated
 from seed.vault_config import VaultConfig
 from seed.yaml_text import Node
@@ -57,6 +57,8 @@ class Statements:
         self.reading = reading
         self.subject = Ref(draft.key, "local")
         self.dated: list[Dated] = []
+        # As `FactDraft.written`, for `dated`.
+        self.written: dict[str, str] = {}
         self.mentioned: set[tuple[str, Visibility]] = set()
         self.names = {(fold(draft.name), "public"), (fold(draft.name), GM)}
 
@@ -89,8 +91,19 @@ class Statements:
                     f"{used.line}, which is the one used; make them agree"
                 )
                 self.reading.problems.append(Problem(path, other.line, "warning", "Dates disagree", message))
+            for fact in facts:
+                fact.link_dates(self.written)
             self.reading.facts += facts
-            draft.properties += spare
+            draft.properties += map(self._spare, spare)
+
+    def _spare(self, stated: Stated) -> Stated:
+        linked = self.written.get(stated.value)
+        date = self.config.calendar.bound(stated.value, end=False) if linked else None
+        return stated._replace(value=linked) if linked and date and not date.readable else stated
+
+    def _add_dates(self, dated: list[Dated], source: str) -> None:
+        self.dated += dated
+        self.written |= dates_by_labels(source, ((one.date.value, None) for one in dated))
 
     def keep(self, field: Field) -> None:
         """As a property, whatever its key usually means."""
@@ -135,7 +148,7 @@ class Statements:
                     False,
                     visibility,
                     line,
-                    written=by_labels(named.role),
+                    written=by_labels(named.role) | dates_by_labels(named.dating, [(start, end)]),
                 )
             )
         self.reading.facts += facts
@@ -200,7 +213,7 @@ class Statements:
         """Kept as written, whether or not it fits: the checker says if it does not."""
         text = stated.value
         if meaning.use in DATE_USES:
-            self.dated += dates_in(stated, meaning, self.config.calendar) or []
+            self._add_dates(dates_in(stated, meaning, self.config.calendar) or [], text)
         if meaning.value_type == "entity" and not (_NOT_IN_A_LINK.search(text) or is_placeholder(text)):
             text = f"[[{text}]]"
         visibility = GM if "(" in text and has_secret_aside(text) else stated.visibility
@@ -234,7 +247,7 @@ class Statements:
         elif (dated := dates_in(stated, meaning, self.config.calendar)) is None:
             self._property(stated)
         else:
-            self.dated += dated
+            self._add_dates(dated, text)
             self.mention(text, stated.line, stated.visibility)
 
     def _name(self, stated: Stated, meaning: Meaning) -> None:
@@ -268,15 +281,20 @@ class Statements:
         if _MODIFIER.match(text) and _ABILITY.fullmatch(field_key(stated.key.rpartition(".")[2])):
             return False
         value, windows, words = take_windows(text, self.config.calendar)
-        return bool(value and windows) and not words and self._value(stated._replace(value=value), windows)
+        return (
+            bool(value and windows)
+            and not words
+            and self._value(stated._replace(value=value), windows, text[len(value) :])
+        )
 
-    def _value(self, stated: Stated, windows: list[Window]) -> bool:
+    def _value(self, stated: Stated, windows: list[Window], dating: str = "") -> bool:
         relation = relation_name(stated.key)
         if not relation or relation in _BUILT_IN:
             return False
         for start, end in windows:
             fact = FactDraft(self.subject, relation, None, stated.value, start, end)
             fact.visibility, fact.line = stated.visibility, stated.line
+            fact.written = dates_by_labels(dating, [(start, end)])
             self.reading.facts.append(fact)
         return True
 

@@ -49,6 +49,8 @@ class Named(NamedTuple):
     ref: Ref
     windows: tuple[Window, ...] = ()
     role: str = ""
+    # The text that the windows were read from, with its links.
+    dating: str = ""
 
 
 def is_placeholder(text: str) -> bool:
@@ -76,7 +78,7 @@ def named_in(text: str, calendar: Calendar, links_only: bool, split: bool) -> li
                 return None
             piece, windows, _ = take_windows(piece, calendar)
             role = f"{last.role}, {piece}".strip(", ")[:_MAX_ROLE_LENGTH]
-            found[-1] = Named(last.ref, last.windows or tuple(windows), role)
+            found[-1] = last._replace(windows=last.windows or tuple(windows), role=role)
             continue
         named = (
             _linked(piece, calendar, links_only)
@@ -131,7 +133,7 @@ def _linked(piece: str, calendar: Calendar, strict: bool) -> Named | None:
         if after.startswith("(") and after.endswith(")"):
             after = after[1:-1]
         role = ", ".join(part for part in (role, after, shared) if part)
-    return Named(Ref(link[1], "link", link[2] or ""), tuple(windows), role)
+    return Named(Ref(link[1], "link", link[2] or ""), tuple(windows), role, piece[link.end() :])
 
 
 def _plain(piece: str, calendar: Calendar) -> Named | None:

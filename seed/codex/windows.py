@@ -1,7 +1,9 @@
 """Takes the dates off the end of a value: `(240-285)`, `(captain, 240-)` or `+240..285`."""
 
 import re
+from collections.abc import Iterable
 
+from seed.codex.markup import LINK, without_links
 from timeline import Calendar, split_window
 
 Window = tuple[str | None, str | None]
@@ -9,6 +11,8 @@ Window = tuple[str | None, str | None]
 _MAX_WINDOW_LENGTH = 200
 _YEARS = re.compile(r"([1-9][0-9]{1,8})(?:-|\.\.)([1-9][0-9]{0,8})?")
 _PLUS = re.compile(r"(?:^|\s)\+([^+\[\]]*)$")
+_BRACKET = re.compile(r"[\[\]\n]")
+_WORD = re.compile(r"\w+")
 _PART_BREAK = re.compile(r"[,;]\s+|;")
 # As an encyclopedia dates a marriage: `m. 240; div. 250`.
 _WEDDING = re.compile(
@@ -43,6 +47,25 @@ def take_windows(text: str, calendar: Calendar) -> tuple[str, list[Window], str]
         else:
             words.append(part)
     return (text[:opening].rstrip(), windows, ", ".join(words)) if windows else (text, [], "")
+
+
+def dates_by_labels(source: str, windows: Iterable[Window]) -> dict[str, str]:
+    """For `FactDraft.written`: those of these dates, read from `source`, that had links there."""
+    links = list(LINK.finditer(source)) if "[[" in source else []
+    if not links:
+        return {}
+    # A window in brackets is read with a link's whole inside, and any other date with its label.
+    forms = {form: link[0] for link in links for form in (link[0][2:-2], without_links(link[0])) if form}
+    plain, found = LINK.sub("\n", source), {}
+    for date in {date for window in windows for date in window if date and "[[" not in date}:
+        if inside := sorted((form for form in forms if form in date), key=len, reverse=True):
+            found[date] = re.sub("|".join(map(re.escape, inside)), lambda form: forms[form[0]], date)
+        elif date not in plain:
+            # Reading cut or tidied the label, so the link takes the whole date.
+            words = set(_WORD.findall(date))
+            if link := next((one for one in links if words.intersection(_WORD.findall(one[0]))), None):
+                found[date] = f"[[{link[1]}|{_BRACKET.sub(' ', date)}]]"
+    return found
 
 
 def _last_opening(text: str) -> int:

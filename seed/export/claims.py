@@ -46,9 +46,10 @@ class Claims:
 
     def fact(self, fact: FactDraft) -> Claim:
         value, qualifiers = fact.with_links()
+        start, end = fact.dates_with_links()
         return (
             *(fact.relation, self._end(fact.subject), fact.object and self._end(fact.object), value),
-            *(fact.valid_from or None, fact.valid_until or None, frozenset(qualifiers.items())),
+            *(start or None, end or None, frozenset(qualifiers.items())),
             *(fact.confidence, fact.inferred, self._shown(fact.visibility)),
         )
 

@@ -126,13 +126,14 @@ class Planner:
             return Ref(end.name, "stub", end.id)
 
         value, qualifiers = fact.words.linked().changed(self._linked) if fact.stored else fact.words
+        start, end = fact.words.linked_dates(fact.dates, self._linked)
         return FactDraft(
             ref(fact.subject),
             fact.relation,
             ref(fact.object) if fact.object else None,
             value,
-            fact.valid_from,
-            fact.valid_until,
+            start,
+            end,
             dict(sorted(qualifiers.items())),
             fact.confidence,
             fact.inferred,

@@ -9,7 +9,7 @@ from seed.codex import Field
 from seed.codex.entity_types import type_named
 from seed.codex.markup import by_labels, clean, without_links
 from seed.codex.values import Named, named_in
-from seed.codex.windows import Window, take_windows
+from seed.codex.windows import Window, dates_by_labels, take_windows
 from seed.reading import FactDraft, Reading, Ref, Stated
 from seed.structured.checking import Checked, check, each
 from seed.structured.entries import Entries, Entry
@@ -40,6 +40,8 @@ class Walker:
     def __init__(self, entries: Entries) -> None:
         self._entries = entries
         self._config = entries.config
+        # As `FactDraft.written`, for the dates of ties.
+        self._dates: dict[str, str] = {}
 
     def read(self, root: Node, kind: Kind) -> Reading:
         if file := check(root, kind.shape, self._entries):
@@ -47,6 +49,8 @@ class Walker:
                 if name in file.nodes:
                     self._nested(key, file.nodes[name], _Holder((), _shown(file, PUBLIC)))
         reading = self._entries.finish()
+        for fact in reading.facts if self._dates else ():
+            fact.link_dates(self._dates)
         _tell_mothers_from_fathers(reading)
         return reading
 
@@ -69,10 +73,12 @@ class Walker:
         self, key: Nested, item: Node, holder: _Holder
     ) -> tuple[Ref, tuple[Window, ...], Visibility] | None:
         """An entry that is only a name, with the window of its tie if it is nested."""
-        name = without_links(clean(str(item.value))).strip()
+        text = clean(str(item.value))
+        name = without_links(text).strip()
         windows: list[Window] = []
         if key.link:
             name, windows, _ = take_windows(name, self._config.calendar)
+            self._dates |= dates_by_labels(text, windows)
         if not name:
             return None
         if holder.visibility == GM and not holder.refs:
@@ -93,7 +99,7 @@ class Walker:
         if shown == GM:
             entry.draft.visibility = GM
         # An event's own `from` and `until` are its dates; elsewhere they date the tie to what holds it.
-        window = _OPEN if shape.is_open or key.shape == "event" else _take_window(checked)
+        window = _OPEN if shape.is_open or key.shape == "event" else self._take_window(checked)
         if any(window) and not holder.refs:
             advice = (
                 "`from` and `until` date the tie to an entry around this one, and there is none. Remove them."
@@ -140,12 +146,13 @@ class Walker:
 
     def _names(self, subject: Ref, link: Link, node: Node, shown: Visibility) -> None:
         for tie in each(node, TIE, self._entries):
-            text, window = clean(str(tie.nodes["name"].value)).strip(), _take_window(tie)
+            text, window = clean(str(tie.nodes["name"].value)).strip(), self._take_window(tie)
             found = named_in(text, self._config.calendar, False, isinstance(node.value, str))
             if found is None:
                 name, windows, _ = take_windows(without_links(text), self._config.calendar)
-                found = [Named(Ref(name), tuple(windows))]
+                found = [Named(Ref(name), tuple(windows), dating=text)]
             for named in found:
+                self._dates |= dates_by_labels(named.dating, named.windows)
                 role = tie.with_links("role") or named.role
                 named = Named(named.ref, (window,) if any(window) else named.windows, role)
                 self._relate(subject, link, named, tie.line, _shown(tie, shown))
@@ -155,7 +162,8 @@ class Walker:
             value, windows, words = take_windows(held.text("name"), self._config.calendar)
             if words or not value:
                 value, windows = held.text("name"), []
-            if any(window := _take_window(held)):
+            self._dates |= dates_by_labels(held.with_links("name"), windows)
+            if any(window := self._take_window(held)):
                 windows = [window]
             seen, linked = _shown(held, shown), held.with_links("name")
             if "[[" in linked and value != held.text("name"):
@@ -173,13 +181,20 @@ class Walker:
                 )
 
     def _marriage(self, subject: Ref, marriage: Checked, shown: Visibility) -> None:
-        window, couple = _take_window(marriage), [subject]
+        window, couple = self._take_window(marriage), [subject]
         for name, key in MARRIAGE.keys.items():
             if isinstance(key, Nested) and (node := marriage.nodes.get(name)):
                 if name == MARRIAGE.required:
                     couple += self._nested(key, node, _Holder((subject,), shown), window)
                 else:
                     self._nested(key, node, _Holder(tuple(couple), shown))
+
+    def _take_window(self, checked: Checked) -> Window:
+        start, end = checked.text("from"), checked.text("until")
+        for key in ("from", "until"):
+            self._dates |= by_labels(checked.with_links(key))
+            checked.nodes.pop(key, None)
+        return None if is_not_given(start, end=False) else start, None if is_not_given(end, end=True) else end
 
     def _relate(self, subject: Ref, link: Link | None, named: Named, line: int, shown: Visibility) -> None:
         assert link
@@ -195,13 +210,6 @@ class Walker:
 
 def _shown(checked: Checked, around: Visibility) -> Visibility:
     return GM if checked.secret else around
-
-
-def _take_window(checked: Checked) -> Window:
-    start, end = checked.text("from"), checked.text("until")
-    for key in ("from", "until"):
-        checked.nodes.pop(key, None)
-    return None if is_not_given(start, end=False) else start, None if is_not_given(end, end=True) else end
 
 
 def _tell_mothers_from_fathers(reading: Reading) -> None:

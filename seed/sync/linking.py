@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 
 from entities.audience import GM, PUBLIC
-from entities.fact_links import Words, has_links, stored_qualifiers
+from entities.fact_links import DATE_KEYS, Words, has_links, stored_qualifiers
 from entities.links import replace_links, write_link
 from entities.log_entries import LOG_ENTRY
 from entities.models import Attribute
 from entities.ontology import DEFAULT_TYPE, MENTIONS
 from entities.worlds import World
 from entities.writing import SaidAttribute, SaidFact, SaidPassage, Statement
+from seed.codex.markup import clean
 from seed.reading import EntityDraft, FactDraft, Problem, Ref, Severity
 from seed.sync.directory import Candidate, Directory, key_of, name_of
 from seed.sync.files import Incoming
@@ -114,7 +115,7 @@ class Linker:
                 fact.value,
                 fact.valid_from,
                 fact.valid_until,
-                self._qualifiers(fact),
+                self._with_date_links(fact, self._qualifiers(fact)),
                 fact.confidence,
                 fact.inferred,
                 GM if secret else fact.visibility,
@@ -133,6 +134,15 @@ class Linker:
         if fact.relation == LOG_ENTRY:
             return linked.qualifiers
         return stored_qualifiers(Words(fact.value, fact.qualifiers), linked)
+
+    def _with_date_links(self, fact: FactDraft, qualifiers: Mapping[str, str]) -> Mapping[str, str]:
+        """Only a date that cannot be read is shown in the author's words, so only its links are kept."""
+        for at, text in enumerate(fact.dates_with_links()):
+            if text and "[[" in text:
+                date = self._world.calendar.bound((fact.valid_from, fact.valid_until)[at], end=bool(at))
+                if date and not date.readable:
+                    qualifiers = {**qualifiers, DATE_KEYS[at]: replace_links(clean(text), self._link)}
+        return qualifiers
 
     def _plausible(self, fact: FactDraft, subject: Candidate, target: Candidate) -> bool:
         """Whether the ends have types that the relation allows. An untyped note may be anything."""

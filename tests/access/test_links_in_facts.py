@@ -1,16 +1,26 @@
-"""A link in a fact's value or qualifier shows as its label. For players, one to a secret is blanked."""
+"""A link in a fact's value or qualifier shows as its label. For players, one to a secret is blanked.
+
+So is a date that links to a secret and cannot be read.
+"""
 
 import json
 
 import pytest
+from django.contrib.auth.models import User
+from django.test import Client, override_settings
 
+from entities.errors import Invalid
 from entities.fact_keys import fact_key
+from entities.fact_links import BLANKED_DATE
+from entities.log_entries import LOG_ENTRY
+from entities.members import add_member
 from entities.models import Fact
 from entities.naming import fold
 from seed.export import export_world
 from seed.models import Root
 from tests.support.api import Api
-from tests.support.worlds import Vault, note
+from tests.support.pages import ENTITIES
+from tests.support.worlds import OWNER, Vault, note
 
 OTHERS = {"Zorblax.md": note(type="Person", secret=True), "Moths.md": note(type="Faction")}
 ROLE, VALUE = "spy for [[Zorblax]]", "Servant of [[Zorblax]]"
@@ -150,3 +160,104 @@ def test_a_violation_gives_the_label(vault):
     vault.call("add_relation", subject="Ada", relation="MEMBER_OF", value=VALUE, **window)
     told = json.dumps(vault.call("find_anachronisms"))
     assert ("Servant of Zorblax" in told, "[[" in told) == (True, False)
+
+
+def ada(**fields):
+    return {"Ada.md": note(type="Person", born=200, **fields)}
+
+
+def kin(lines):
+    return {**ada(), "kin.yaml": f"kind: family_tree\npeople:\n- name: Ada\n  {lines}"}
+
+
+DATES = {
+    "death": ada(died='"at [[Zorblax]]"'),
+    "since": ada(faction='"[[Moths]] (since [[Zorblax]])"'),
+    "range": ada(allies='"[[Moths]] (240 - [[Zorblax]])"'),
+    "label": ada(faction='"[[Moths]] (since [[Zorblax|Zorblax’s   rise]])"'),
+    "value": ada(rank='"Captain (since [[Zorblax]])"'),
+    "record": ada(faction='{org: "[[Moths]]", from: 240, until: "[[Zorblax]]"}'),
+    "log": ada(logs='{prices: [{date: "at [[Zorblax]]", price: 3}]}'),
+    "tie": kin('house: [{name: Moths, from: "[[Zorblax]]"}]'),
+    "name": kin('house: ["Moths (since [[Zorblax]])"]'),
+    "title": kin('titles: ["Captain (since [[Zorblax]])"]'),
+    "entry": kin('died: "at [[Zorblax]]"'),
+    "csv": {**ada(), "facts.csv": f"{CSV}Ada,MEMBER_OF,Moths,,,240,[[Zorblax]]\n"},
+}
+
+
+@pytest.fixture(
+    params=[pytest.param(way, marks=() if way in ("death", "since") else pytest.mark.slow) for way in DATES]
+)
+def dated(vault, request):
+    vault.sync({**OTHERS, **DATES[request.param]})
+    return vault
+
+
+def answers(vault, audience, world_id="w"):
+    asked = {"audience": audience, "world_id": world_id}
+    truths = [
+        vault.call("was_true_at", subject="Ada", at_time=year, **claim, **asked)
+        for year in ("230", "250")
+        for claim in ({"relation": "EXISTS"}, {"relation": "MEMBER_OF", "object": "Moths"})
+    ]
+    others = [vault.call(tool, entity="Ada", **asked) for tool in ("entity_context", "timeline")]
+    with override_settings(LORE_ANONYMOUS_ROLE="owner"):
+        others.append(Api().send("GET", f"worlds/{world_id}/facts?audience={audience}").json())
+    return [truth["verdict"] for truth in truths], json.dumps([truths, others]).lower()
+
+
+def assert_blanked(vault, **more):
+    (verdicts, whole), (seen, told) = (answers(vault, audience, **more) for audience in ("gm", "player"))
+    assert seen == verdicts
+    assert ("zorblax" in whole, "zorblax" in told, "linked:" in whole + told) == (True, False, False)
+
+
+def test_a_date_that_links_to_a_secret_is_blanked_until_it_is_revealed(dated):
+    keys = set(Fact.objects.values_list("key", flat=True))
+    assert_blanked(dated)
+    assert BLANKED_DATE in answers(dated, "player")[1]
+    dated.sync({"Zorblax.md": note(type="Person")})
+    assert BLANKED_DATE not in answers(dated, "player")[1]
+    assert set(Fact.objects.values_list("key", flat=True)) == keys
+
+
+def test_exports_of_a_date_that_links_to_a_secret(dated, tmp_path):
+    for audience in ("gm", "player"):
+        export_world(tmp_path / audience, audience=audience, world="w")
+        Vault(tmp_path / audience, audience).sync()
+    assert_blanked(dated, world_id="gm")
+    assert answers(dated, "gm", world_id="player")[0] == answers(dated, "gm")[0]
+    assert not any("zorblax" in path.read_text().lower() for path in (tmp_path / "player").rglob("*.*"))
+
+
+def test_edits_keep_a_dates_link_and_refuse_a_new_one(vault):
+    vault.sync({**OTHERS, **ada(died='"at [[Zorblax]]"', faction='"[[Moths]] (since [[Zorblax]])"')})
+    [tie] = [fact for fact in facts(vault) if fact["relation"] == "MEMBER_OF"]
+    assert tie["id"] == fact_key(
+        Fact.objects.get(key=tie["id"]).source.key, "ada", "MEMBER_OF", "moths", "\0Zorblax\0\0{}"
+    )
+    with pytest.raises(Invalid, match="valid_until"):
+        vault.call("update_relation", fact_id=tie["id"], valid_until="at [[Zorblax]]")
+    vault.call("update_relation", fact_id=tie["id"], valid_until="255")
+    vault.call("update_entity", entity="Ada", born="201")
+    assert_blanked(vault)
+
+
+def test_a_readable_date_is_read_though_it_links_to_a_secret(vault):
+    vault.sync({"340.md": note(secret=True), "Moths.md": "", **ada(faction='"[[Moths]] (since [[340]])"')})
+    assert [fact["valid_from"] for fact in facts(vault, audience="player") if fact["object"]] == ["340"]
+
+
+def test_links_that_are_read_as_no_date_are_blanked_too(vault):
+    vault.sync({**OTHERS, **ada(died='"[[Zorblax]]"', allies='"[[Moths]] (240-[[Zorblax]])"')})
+    assert_blanked(vault)
+
+
+def test_the_admin_blanks_a_date(dated):
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(User.objects.create(username="tom"))
+    add_member(OWNER, "w", "tom", "player")
+    page = client.get(f"{ENTITIES}ada/read/", follow=True)
+    assert (page.status_code, "Ada" in page.text, "zorblax" in page.text.lower()) == (200, True, False)
+    assert BLANKED_DATE in page.text or Fact.objects.filter(relation=LOG_ENTRY).exists()
