@@ -46,11 +46,11 @@ def build_server(
     async def list_tools(context: Context, params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[])
 
-    async def add_tools(context: Context, call_next: CallNext) -> HandlerResult:
+    async def add_tools(ctx: Context, call_next: CallNext) -> HandlerResult:
         """After the SDK has shaped the reply, or it would validate every schema anew for each request."""
-        reply = await call_next(context)
-        if context.method == "tools/list" and isinstance(reply, dict):
-            reply["tools"] += await _answer(listed_tools, caller_of(context), groups_of(context))
+        reply = await call_next(ctx)
+        if ctx.method == "tools/list" and isinstance(reply, dict):
+            reply["tools"] += await _answer(listed_tools, caller_of(ctx), groups_of(ctx))
         return reply
 
     async def run_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:

@@ -68,7 +68,8 @@ class FieldSetter:
         kind = resolve_type(editor.canon, fields.type) if fields.type else None
         type_name = kind or entity.type
         asked = {"canon": editor.canon, "type_name": type_name, "fields": fields, "is_new": self._is_new}
-        fields = next((fitted for _, fitted in setting_fields.send(FieldSetter, **asked) if fitted), fields)
+        replies = setting_fields.send(FieldSetter, **asked)
+        fields = next((fitted for _, fitted in replies if isinstance(fitted, Fields)), fields)
         secret_keys = {*self._secret_fields, *editor.canon.ontology.secret_keys(type_name)}
         if entity.stub and not self._is_new:
             # Describing a stub makes it an entity of its own, which must not vanish with its last fact.
