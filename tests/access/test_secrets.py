@@ -127,6 +127,8 @@ def questions(vault, reads, gm, player):
         drawn = distinct(read, source, 2 if read.closed else CALLS_OF_EACH)
         # Chance must not decide whether any of them gets an answer.
         tries = (read.arguments(source) for _ in range(0 if read.closed else 100))
+        # History is refused to a player by every read, which says nothing of this one.
+        tries = (one for one in tries if "as_of" not in one)
         drawn += islice((one for one in tries if read.ask(player, one).outcome in ("ok", "Forbidden")), 1)
         calls += [(read, arguments) for arguments in drawn]
     return calls
