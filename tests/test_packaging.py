@@ -17,7 +17,9 @@ def test_the_wheel_holds_every_file_of_every_app(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
     apps = [
-        init.parent for init in CHECKOUT.glob("*/__init__.py") if init.parent.name not in ("tests", "bench")
+        init.parent
+        for init in CHECKOUT.glob("*/__init__.py")
+        if init.parent.name not in ("tests", "bench", "fuzz")
     ]
     files = [
         file for app in apps for file in app.rglob("*") if file.is_file() and "__pycache__" not in file.parts

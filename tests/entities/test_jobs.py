@@ -19,7 +19,7 @@ from entities.jobs.waking import hand_over
 from entities.locks import lock
 from entities.models import Job
 from seed.tasks import submit_ingest
-from tests.support.processes import LORE, eventually
+from tests.support.processes import LORE, eventually, free_port
 from tests.support.worlds import OWNER, Vault, note
 
 
@@ -238,9 +238,12 @@ def test_the_next_start_finishes_what_a_killed_process_left(lore, tmp_path):
             return store.execute("SELECT state FROM job WHERE public_id = ?", [job_id]).fetchone()[0]
 
     assert state() == "queued"
-    with lore.serving() as server:
-        eventually(lambda: state() == "running")
-        server.process.kill()
+    # Not waited for, since the job may be over before the server first answers.
+    with lore.start("serve", "--port", free_port()) as server:
+        try:
+            eventually(lambda: state() == "running")
+        finally:
+            server.kill()
     assert (state(), lore.call("list_worlds")) == ("running", {"worlds": []})
 
     with subprocess.Popen(

@@ -101,7 +101,7 @@ class Server:
 
     def is_up(self):
         try:
-            return bool(self.send("GET", "/"))
+            return bool(self.send("GET", "/mcp"))
         except OSError:
             return False
 
