@@ -31,7 +31,7 @@ def test_a_fact_comes_back_whole(served):
     said = SaidFact("a", odd, None, odd, "100", "200", {odd: odd}, 0.25, True, "gm", 7)
     canon = open_canon(write(entity("a", odd, name=odd), saying("s", said, path=odd)))
     [fact] = canon.facts(Selection(relations=[odd]))
-    assert fact[2:] == (odd, None, odd, "100", "200", {odd: odd}, 0.25, True, "gm", odd, 7)
+    assert fact[2:] == (odd, None, odd, "100", "200", {odd: odd}, 0.25, True, "gm", odd, 7, None)
     assert fact.subject[1:] == ("a", odd, odd, "public", False)
     assert canon.graph.entities(canon.scope, types=[odd]) == [fact.subject]
 
