@@ -119,7 +119,8 @@ class Ontology:
         # Those that only templates declare, and that mean nothing special on any other type.
         self.template_relations: set[str] = set()
         for shape in self.shapes.values():
-            for name, targets in shape.relations.items():
+            # PostgreSQL does not keep the order of a JSON object's keys.
+            for name, targets in sorted(shape.relations.items()):
                 self._add_template_relation(name, tuple(targets))
         self._lineages = {name: self._trace(name) for name in self.shapes}
 
