@@ -70,7 +70,7 @@ class FieldSetter:
         kind = resolve_type(editor.canon, fields.type) if fields.type else None
         type_name = kind or entity.type
         asked = {"canon": editor.canon, "type_name": type_name, "fields": fields, "is_new": self._is_new}
-        replies = setting_fields.send(FieldSetter, **asked)
+        replies: list[tuple[object, object]] = [*setting_fields.send(FieldSetter, **asked)]
         fields = next((fitted for _, fitted in replies if isinstance(fitted, Fields)), fields)
         secret_keys = {*self._secret_fields, *editor.canon.ontology.secret_keys(type_name)}
         if entity.stub and not self._is_new:
