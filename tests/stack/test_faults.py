@@ -303,7 +303,8 @@ def test_a_backup_from_sqlite_then_backup_reset_and_restore_under_running_server
         assert answers(stack.web) == expected
         stack.settle()
         assert answers(stack.web) == expected
-        assert "matches" in stack.lore.run("graph", "verify").stdout
+        # Health does not wait for the worlds that the restore replaced to leave the graph.
+        eventually(lambda: "matches" in stack.lore.run("graph", "verify", check=False).stdout, 180)
 
     with lore.serving() as embedded:
         embedded.call("add_ship", name="Heron", masts=2)
