@@ -4,12 +4,10 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from django.db import transaction
-
 from entities.canon import open_canon
 from entities.graph.sql_backend import SqlGraph
-from entities.models import Setting
-from entities.worlds import World, find_world
+from entities.worlds import World
+from entities.writing import locked
 from mcp_api.extracting.cast import Cast
 from mcp_api.extracting.dropping import Dropped, Fault
 from mcp_api.extracting.endpoint import Endpoint, Refused, Unanswered, Unusable
@@ -53,7 +51,9 @@ class Extraction:
                 halves = (batch.pieces[half:], batch.pieces[:half])
                 waiting.extendleft(batch._replace(pieces=pieces) for pieces in halves)
                 continue
-            was_tried = self._keep(batch, reply)
+            # The world may have changed while the model wrote.
+            with locked(self._world) as world:
+                was_tried = self._keep(world, batch, reply)
             yield f"{batch.path}: {problem}" if problem else None
             # A passage that failed before says nothing about the model.
             failures = failures + (not was_tried) if problem else 0
@@ -71,12 +71,9 @@ class Extraction:
         problem = "was cut off" if completion.is_cut_off else "is not the JSON that was asked for"
         return reply, "" if reply.is_whole else f"The model's reply {problem}.", False
 
-    @transaction.atomic
-    def _keep(self, batch: Batch, reply: Reply) -> bool:
+    def _keep(self, world: World, batch: Batch, reply: Reply) -> bool:
         """Proposals and the mark of being done are saved as one. Returns whether it had been sent before."""
-        list(Setting.objects.select_for_update().filter(pk=self._world.pk).values_list("pk"))
-        # The world may have changed while the model wrote.
-        canon = open_canon(find_world(self._world.id), graph=SqlGraph())
+        canon = open_canon(world, graph=SqlGraph())
         cast, proposed, dropped = Cast(canon, batch), 0, []
         for answer in reply.answers:
             try:
