@@ -2,6 +2,7 @@
 
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import screenshots
@@ -32,6 +33,22 @@ def test_a_picked_folder_is_previewed_confirmed_and_exported(served, browser, tm
         press(page, "Download for players")
     names = ZipFile(download.value.path()).namelist()
     assert sorted(name.rpartition("/")[2] for name in names) == ["lore.yaml", "Åda.md"]
+
+
+@pytest.mark.parametrize(
+    ("path", "script"),
+    [("/admin/import/", "folder.js"), ("/admin/calendar/", "editors.js"), ("/admin/calendar/", "pages.js")],
+)
+def test_no_form_can_be_used_before_its_script_listens(served, browser, path, script):
+    page = browser.open(served, "admin")
+    held = []
+    page.route(f"**/{script}", lambda route: held.append(route))
+    with page.expect_request(f"**/{script}"):
+        page.goto(path, wait_until="commit")
+    page.wait_for_timeout(500)
+    assert page.locator("form").count() == 0
+    held[0].continue_()
+    expect(page.get_by_role("button", name="Preview").first).to_be_visible()
 
 
 def test_a_template_is_written_and_its_tool_is_called(served, browser):

@@ -53,5 +53,7 @@
   });
 
   window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-  document.querySelector(".lore-edit .lore-invalid :is(input, textarea, select)")?.focus();
+  document.addEventListener("DOMContentLoaded", () => {
+    document.querySelector(".lore-edit .lore-invalid :is(input, textarea, select)")?.focus();
+  });
 })();
