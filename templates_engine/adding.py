@@ -46,7 +46,16 @@ def add_instance(editor: Editor, template: Template, new: NewInstance) -> Entity
     born, died = (bounds.get(name) or bounds.get("date") for name in ("start", "end"))
     entity = add_entity(
         editor,
-        Fields(new.name, template.type, new.summary, None, None, shown, hidden, born, died, new.secret),
+        Fields(
+            new.name,
+            template.type,
+            new.summary,
+            properties=shown,
+            secret_properties=hidden,
+            born=born,
+            died=died,
+            secret=new.secret,
+        ),
     )
     for name, given in new.related.items():
         relation = template.relations[name]

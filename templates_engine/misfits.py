@@ -87,7 +87,8 @@ def links_from(canon: Canon, pks: list[int], relation: TemplateRelation) -> defa
     links: defaultdict[int, list[Link]] = defaultdict(list)
     if stored.symmetric or not inverse:
         for fact in canon.facts(Selection(subjects=pks, relations=[stored.name])):
-            links[fact.subject.pk] += [] if fact.inferred else [Link(fact, fact.object)]
+            if not fact.inferred:
+                links[fact.subject.pk].append(Link(fact, fact.object))
     if stored.symmetric or inverse:
         for fact in canon.facts(Selection(objects=pks, relations=[stored.name])):
             if fact.object and not fact.inferred:

@@ -22,6 +22,9 @@ class FieldType(StrEnum):
     LIST = "list"
 
 
+NUMBERS = (FieldType.INTEGER, FieldType.NUMBER)
+
+
 class Origin(StrEnum):
     """Where a template comes from. Of two for one type, that of the later origin is as a rule in force."""
 

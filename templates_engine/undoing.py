@@ -8,8 +8,9 @@ from entities.models import LoreEvent
 from entities.writing import Revision
 from templates_engine.errors import TemplateError
 from templates_engine.models import TemplateVersion
+from templates_engine.saving import put_saved, take_saved
 from templates_engine.schema import Origin
-from templates_engine.store import FOLDER_VIA, put_saved, take_saved
+from templates_engine.store import FOLDER_VIA
 
 
 def revert_templates(revision: Revision, event: LoreEvent) -> None:
@@ -29,7 +30,10 @@ def revert_templates(revision: Revision, event: LoreEvent) -> None:
     if (standing and standing.text) != (added and added.text):
         refuse_if_depended_on(event, _changes_after(event.revision, of_type))
     try:
-        put_saved(revision, removed.text, removed.path) if removed else take_saved(revision, version.type)
+        if removed:
+            put_saved(revision, removed.text, removed.path)
+        else:
+            take_saved(revision, version.type)
     except TemplateError as error:
         raise Conflict(
             f"Revision {event.revision} cannot be undone, as the earlier template no longer fits: {error}"

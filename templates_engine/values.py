@@ -9,7 +9,7 @@ from entities import sql
 from entities.canon import Canon
 from entities.errors import quoted
 from entities.graph.protocol import EntityRecord
-from entities.graph.visible import entity_columns, entity_record, visible
+from entities.graph.visible import linked_entities, visible
 from entities.links import LINK, labels_of, link_targets
 from entities.naming import field_key, fold
 from entities.ontology import DEFAULT_TYPE, Ontology
@@ -128,9 +128,7 @@ def written_values(canon: Canon, types: Mapping[int, str]) -> defaultdict[int, d
     if not instances:
         return written
     said = _said(canon, instances)
-    linked = _linked(
-        canon, {slug for rows in said.values() for row in rows for slug in link_targets(row.text)}
-    )
+    linked = linked_entities(canon.scope, (row.text for rows in said.values() for row in rows))
     for pk, template in instances.items():
         for name, field in template.fields.items():
             if found := [
@@ -159,15 +157,6 @@ def _said(canon: Canon, instances: Mapping[int, Template]) -> dict[tuple[int, st
         if name and sources.setdefault((pk, name), source) == source:
             said.setdefault((pk, name), []).append(Written(text, attribute))
     return said
-
-
-def _linked(canon: Canon, slugs: Collection[str]) -> dict[str, EntityRecord]:
-    if not slugs:
-        return {}
-    where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk).among("e.slug", slugs)
-    return {
-        row[1]: entity_record(row) for row in sql.select(f"SELECT {entity_columns('e')} FROM entity e", where)
-    }
 
 
 def _read(canon: Canon, field: Field, row: Written, linked: Mapping[str, EntityRecord]) -> Written | None:

@@ -21,15 +21,9 @@ from entities.errors import NotFound
 from entities.worlds import World
 from templates_engine.errors import TemplateError
 from templates_engine.models import TemplateVersion
+from templates_engine.saving import check_template, remove_template, save_template
 from templates_engine.schema import Template
-from templates_engine.store import (
-    check_template,
-    refusals_of,
-    remove_template,
-    save_template,
-    templates_of,
-    versions_of,
-)
+from templates_engine.store import refusals_of, templates_of, versions_of
 
 _HOLDS = {"integer": "Whole number", "boolean": "Yes or no"}
 _MOST_VERSIONS = 20

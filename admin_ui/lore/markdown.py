@@ -12,12 +12,11 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from admin_ui.lore.addresses import entity_url
-from entities import sql
 from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
-from entities.graph.visible import entity_columns, entity_record, visible
-from entities.links import LINK, keep_links_to, link_targets
+from entities.graph.visible import linked_entities
+from entities.links import LINK, keep_links_to
 
 # No `img`, so that opening a page never tells another server who is reading it.
 _TAGS = {"a", "blockquote", "br", "code", "em", "hr", "li", "ol", "p", "pre", "s", "strong", "ul"}
@@ -44,10 +43,7 @@ class Renderer:
     def __init__(self, canon: Canon, texts: Iterable[str], at: str = "") -> None:
         self._canon = canon
         self._at = at
-        where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
-        where.among("e.slug", {target for text in texts for target in link_targets(text)})
-        found = sql.select(f"SELECT {entity_columns('e')} FROM entity e", where)
-        self._targets = {entity.id: entity for entity in map(entity_record, found)}
+        self._targets = linked_entities(canon.scope, texts)
 
     def known(self, text: str) -> str:
         """The text without the links that its reader may not know of."""

@@ -43,6 +43,11 @@ def visible_facts(scope: Scope) -> Where:
     return where
 
 
+def countable_facts(scope: Scope) -> tuple[str, Where]:
+    """The tables and the filter for reading only `f`: its ends matter only where they may hide it."""
+    return (FACT_WITH_ENDS, visible_facts(scope)) if scope.public_only else ("fact f", visible(scope, "f"))
+
+
 def shown_targets(scope: Scope, texts: Iterable[str]) -> set[str]:
     """The ids that these stored texts link to, less those that are blanked for players."""
     targets = {target for text in texts for target in link_targets(text)}
@@ -50,6 +55,15 @@ def shown_targets(scope: Scope, texts: Iterable[str]) -> set[str]:
         return targets
     where = visible(scope, "e").add("e.world_id = %s", scope.world_pk).among("e.slug", targets)
     return {slug for (slug,) in sql.select("SELECT e.slug FROM entity e", where)}
+
+
+def linked_entities(scope: Scope, texts: Iterable[str]) -> dict[str, EntityRecord]:
+    """By id, the entities that these stored texts link to, less those hidden from players."""
+    if not (targets := {target for text in texts for target in link_targets(text)}):
+        return {}
+    where = visible(scope, "e").add("e.world_id = %s", scope.world_pk).among("e.slug", targets)
+    found = sql.select(f"SELECT {entity_columns('e')} FROM entity e", where)
+    return {entity.id: entity for entity in map(entity_record, found)}
 
 
 def words_for(scope: Scope, stored: Sequence[Words]) -> list[Words]:

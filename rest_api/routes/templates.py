@@ -13,7 +13,7 @@ from entities.worlds import World
 from rest_api.inputs import Input
 from rest_api.operations import DryRun, Number, operation
 from rest_api.paging import Page, Pager
-from templates_engine import store
+from templates_engine import saving, store
 from templates_engine.models import TemplateVersion
 from templates_engine.reporting import Loaded, Refused, loaded, refused_in
 
@@ -104,16 +104,16 @@ def replace_template(
 
 
 def _save(world: World, caller: Caller, text: str, *, dry_run: bool) -> Loaded:
-    store.must_change_templates(caller)
+    saving.must_change_templates(caller)
     if dry_run:
-        return loaded(world.id, store.check_template(text, world, "text"))
-    return loaded(world.id, store.save_template(world, text, caller=caller, path="text"))
+        return loaded(world.id, saving.check_template(text, world, "text"))
+    return loaded(world.id, saving.save_template(world, text, caller=caller, path="text"))
 
 
 @operation("DELETE", f"{_LIST}/<type>")
 def remove_template(canon: Canon, caller: Caller, type: str) -> Removed:
     """Remove a saved template. Its instances stay"""
-    store.remove_template(canon.world, type, caller=caller)
+    saving.remove_template(canon.world, type, caller=caller)
     return {"removed": store.find_template(canon.world, type).type}
 
 

@@ -9,13 +9,12 @@ from templates_engine.queries.arguments import ARGUMENT_NAME, AT_TIME, OF_EVERY_
 from templates_engine.queries.model import Condition, Operand, Param, Term, Test, comparable
 from templates_engine.reading import nodes
 from templates_engine.reading.fields import read_field
-from templates_engine.schema import Field, FieldType
+from templates_engine.schema import NUMBERS, Field, FieldType
 from templates_engine.values import Unfit, scalar_of
 from timeline import Calendar
 
 _NO_CALENDAR = Calendar.from_config(None)
 PARAM_KEYS = ("type", "description", "required", "default", "items", "choices", "min", "max", "of")
-NUMBERS = (FieldType.INTEGER, FieldType.NUMBER)
 
 _WORDS = (FieldType.TEXT, FieldType.CHOICE)
 _RANGES = (Test.MIN, Test.MAX, Test.ABOVE, Test.BELOW)

@@ -7,7 +7,7 @@ from entities.errors import quoted
 from entities.naming import field_key
 from entities.ontology import Ontology
 from entities.yaml_text import Node, YamlError
-from templates_engine.queries.conditions import NUMBERS, Params, read_conditions
+from templates_engine.queries.conditions import Params, read_conditions
 from templates_engine.queries.model import (
     Aggregate,
     Condition,
@@ -22,7 +22,7 @@ from templates_engine.queries.terms import LOG_DATE, START, Terms, column_terms,
 from templates_engine.reading import nodes
 from templates_engine.reading.nodes import NOTHING
 from templates_engine.scalars import as_integer
-from templates_engine.schema import DeclaredTool, FieldType, Log, Template
+from templates_engine.schema import NUMBERS, DeclaredTool, FieldType, Log, Template
 
 QUERY_KEYS = ("where", "related", "at_time", "log", "aggregate", "order_by", "select", "limit")
 AGGREGATE_KEYS = (*Function, "by")
@@ -54,9 +54,7 @@ def check_queries(template: Template, root: Node, known: Ontology) -> None:
             (name, ("query", "related")) for one in typed for name in one.operands if isinstance(name, str)
         ]
         for name, place in named:
-            if not known.find_type(name):
-                message = f"There is no type {quoted(name)}.{nodes.choose(name, known.types)}"
-                raise YamlError(nodes.line_at(entry, *place), message)
+            nodes.known_type(name, known, nodes.line_at(entry, *place))
 
 
 def _check_log(log: Log, root: Node) -> None:

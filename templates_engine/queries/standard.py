@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from templates_engine.queries.arguments import OF_EVERY_READ, argument_names
-from templates_engine.queries.conditions import NUMBERS
 from templates_engine.queries.model import Condition, Order, Param, Query, Source, Test
 from templates_engine.queries.terms import START, own_terms
-from templates_engine.schema import FieldType, Template
+from templates_engine.schema import NUMBERS, FieldType, Template
 
 
 def listing_query(template: Template) -> Query:

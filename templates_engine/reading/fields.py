@@ -5,15 +5,14 @@ from entities.errors import quoted
 from entities.naming import fold
 from entities.yaml_text import Node, YamlError
 from templates_engine.reading import nodes
-from templates_engine.schema import Field, FieldType
+from templates_engine.schema import NUMBERS, Field, FieldType
 
 FIELD_KEYS = (
     *("type", "description", "required", "visibility", "renamed_from"),
     *("items", "choices", "min", "max", "of"),
 )
-_NUMBERS = (FieldType.INTEGER, FieldType.NUMBER)
 _MOST_CHOICES = 1000
-_ONLY_FOR = {"choices": (FieldType.CHOICE,), "min": _NUMBERS, "max": _NUMBERS, "of": (FieldType.ENTITY,)}
+_ONLY_FOR = {"choices": (FieldType.CHOICE,), "min": NUMBERS, "max": NUMBERS, "of": (FieldType.ENTITY,)}
 _USUAL_SLIPS = {"string": "text", "str": "text", "int": "integer", "float": "number", "enum": "choice"}
 _USUAL_SLIPS |= {"bool": "boolean", "array": "list", "link": "entity", "decimal": "number"}
 

@@ -25,11 +25,7 @@ def link_template(parsed: Parsed, parent: Template | None, known: Ontology) -> T
     own, root = parsed
 
     def types(written: tuple[str, ...], *at: str) -> tuple[str, ...]:
-        for name in written:
-            if not known.find_type(name):
-                message = f"There is no type {quoted(name)}.{nodes.choose(name, known.types)}"
-                raise YamlError(nodes.line_at(root, *at), message)
-        return tuple(known.find_type(name) or name for name in written)
+        return tuple(nodes.known_type(name, known, nodes.line_at(root, *at)) for name in written)
 
     def fields(declared: Mapping[str, Field], *at: str) -> dict[str, Field]:
         return {name: replace(one, of=types(one.of, *at, name, "of")) for name, one in declared.items()}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from entities.errors import did_you_mean, quoted
 from entities.naming import field_key
+from entities.ontology import Ontology
 from entities.yaml_text import Node, YamlError
 from templates_engine.scalars import as_boolean, as_number
 
@@ -42,6 +43,13 @@ def check_name(name: str, line: int) -> str:
 
 def choose(written: str, allowed: Collection[str]) -> str:
     return did_you_mean(written, allowed) or f" Use one of: {', '.join(list(allowed)[:40])}."
+
+
+def known_type(name: str, known: Ontology, line: int) -> str:
+    """The type in its own spelling."""
+    if found := known.find_type(name):
+        return found
+    raise YamlError(line, f"There is no type {quoted(name)}.{choose(name, known.types)}")
 
 
 def text(given: dict[str, Node], key: str) -> str:

@@ -27,21 +27,9 @@ TOOL_KEYS = ("name", "description", "params", "query")
 MOST_TOOLS = 100
 # Every entity has these, or a note is hidden or typed by them.
 RESERVED_KEYS = (
-    *(
-        "id",
-        "name",
-        "type",
-        "summary",
-        "aliases",
-        "alias",
-        "tags",
-        "tag",
-        "born",
-        "died",
-        "secret",
-        "issecret",
-    ),
-    *("private", "hidden", "gmonly", "dmonly", "spoiler", "visibility", "audience", "publish", "public"),
+    *("id", "name", "type", "summary", "aliases", "alias", "tags", "tag", "born", "died"),
+    *("secret", "issecret", "private", "hidden", "gmonly", "dmonly", "spoiler"),
+    *("visibility", "audience", "publish", "public"),
 )
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _RULE_ID = re.compile(r"[\w-]{1,100}")

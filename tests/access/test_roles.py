@@ -13,7 +13,7 @@ from entities.tokens import create_token, revoke_token
 from entities.worlds import find_world
 from mcp_api.registry import all_tools
 from mcp_api.schemas import input_schema
-from templates_engine.store import save_template
+from templates_engine.saving import save_template
 from tests.support.arguments import Arguments
 from tests.support.routes import Holder, rest_routes
 from tests.support.worlds import OWNER, note

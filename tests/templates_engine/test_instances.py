@@ -8,7 +8,7 @@ from entities.errors import Invalid
 from entities.worlds import find_world
 from seed.export import export_world
 from seed.sync import sync
-from templates_engine.store import remove_template, save_template
+from templates_engine.saving import remove_template, save_template
 from tests.support.exports import lore_of
 from tests.support.templates import HEIST, JOB, TOWN, in_force, values
 from tests.support.worlds import OWNER, note

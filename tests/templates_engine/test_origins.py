@@ -13,7 +13,8 @@ from entities.worlds import find_world
 from templates_engine.errors import TemplateError
 from templates_engine.folder import load_folder
 from templates_engine.models import TemplateOffer
-from templates_engine.store import remove_template, save_template, templates_of, templates_stamp
+from templates_engine.saving import remove_template, save_template
+from templates_engine.store import templates_of, templates_stamp
 from templates_engine.watching import FolderWatcher
 from tests.support.api import Api, refusal
 from tests.support.processes import eventually

@@ -5,7 +5,7 @@ import pytest
 from entities.errors import Forbidden, Invalid
 from entities.worlds import find_world
 from templates_engine.errors import TemplateError
-from templates_engine.store import check_template
+from templates_engine.saving import check_template
 from tests.support.guild import MISSION, NOTES, with_tools
 from tests.support.worlds import note
 

@@ -15,8 +15,8 @@ from templates_engine.json_schema import template_schema
 from templates_engine.queries.reading import QUERY_KEYS
 from templates_engine.reading.parsing import parse_template
 from templates_engine.reading.recognising import is_template
+from templates_engine.saving import check_template
 from templates_engine.schema import template_from_json
-from templates_engine.store import check_template
 from tests.support.templates import JOB
 
 SHIPPED = sorted(Path(demo.__file__).parent.glob("default/templates/**/*.yaml"))

@@ -32,9 +32,11 @@ class Command(LoreCommand):
                 options["paths"] or [templates_folder()], find_world(world_id) if world_id else None
             )
         else:
-            reload_folder() if action == "reload" else load_folder()
+            load = reload_folder if action == "reload" else load_folder
+            load()
             report = report_on([find_world(world_id)] if world_id else all_worlds())
-        self.print_json(report) if options["json"] else self._print(report)
+        show = self.print_json if options["json"] else self._print
+        show(report)
         if report["refused"] and action != "list":
             raise CommandError("Mend what was refused, and try again.")
 
