@@ -2,7 +2,7 @@
 
 Ids of facts and violations come from the words as they were read, so those are stored unchanged. Where
 resolving links changes a text, the result is stored too: as the qualifier `linked:role` for `role`, and as
-`linked:` for the value. A date that cannot be read is kept with its links as `linked::from` or
+`linked:` for the value. A date that links to a name is kept with its links as `linked::from` or
 `linked::until`.
 """
 

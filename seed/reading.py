@@ -89,6 +89,10 @@ class FactDraft:
     # A fact's id comes from its value, qualifiers and dates. Where one of them gives a link as its label
     # alone, this maps that text to the same with its links.
     written: dict[str, str] = field(default_factory=dict)
+    # The words that gave the relation its name, where they hold a link.
+    named_after: str = ""
+    # Those of its dates that linking has found to name a secret.
+    secret_dates: tuple[str | None, ...] = ()
 
     def with_links(self) -> Words:
         words = Words(self.value, self.qualifiers)

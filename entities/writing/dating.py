@@ -1,8 +1,11 @@
 """The columns that depend on the calendar."""
 
+import json
+
 from entities import sql
+from entities.fact_links import Words
 from entities.graph.protocol import Scope
-from entities.graph.visible import FACT_WITH_ENDS, visible_facts
+from entities.graph.visible import FACT_WITH_ENDS, dates_for, visible_facts
 from entities.writing.ledger import Ledger
 from timeline import Calendar, Date
 
@@ -43,9 +46,18 @@ def resolve_dates_again(ledger: Ledger, calendar: Calendar) -> None:
 
 def latest_public_date(world_pk: int, calendar: Calendar) -> str:
     """The author's words for the last date that players can see; empty if there is none."""
-    where = visible_facts(Scope(world_pk, public_only=True))
-    where.add("f.world_id = %s AND f.dated_at IS NOT NULL", world_pk)
-    query = f"SELECT f.valid_from, f.valid_until, f.dated_at FROM {FACT_WITH_ENDS}"
-    for start, end, tick in sql.select(query, where, "ORDER BY f.dated_at DESC, f.key LIMIT 1"):
-        return str(end if _tick(calendar.bound(end or None, end=True)) == tick else start)
-    return ""
+    scope = Scope(world_pk, public_only=True)
+    where = visible_facts(scope).add("f.world_id = %s AND f.dated_at IS NOT NULL", world_pk)
+    columns = "f.valid_from, f.valid_until, f.dated_at, CAST(f.qualifiers AS TEXT)"
+    limit = 1
+    # Nearly always the first row will do: it is passed over only if a date of it links to a secret.
+    while True:
+        order = f"ORDER BY f.dated_at DESC, f.key LIMIT {limit}"
+        rows = sql.select(f"SELECT {columns} FROM {FACT_WITH_ENDS}", where, order)
+        shown = dates_for(scope, [(Words("", json.loads(row[3])), row[:2]) for row in rows])
+        for (start, end, tick, _), dates in zip(rows, shown, strict=True):
+            if dates == (start, end):
+                return str(end if _tick(calendar.bound(end or None, end=True)) == tick else start)
+        if len(rows) < limit:
+            return ""
+        limit *= 16

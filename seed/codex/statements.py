@@ -3,29 +3,27 @@
 import re
 
 from entities.audience import GM, Visibility
-from entities.naming import MAX_NAME_LENGTH, field_key, fold, relation_name
-from entities.ontology import BEING_TYPES, BUILT_IN_RELATIONS, EXISTS, MENTIONS, PLACE_TYPES
+from entities.naming import MAX_NAME_LENGTH, field_key, fold
+from entities.ontology import BEING_TYPES, PLACE_TYPES
 from seed.codex.fields import Field
 from seed.codex.identity import identify
 from seed.codex.journeys import end_stops
 from seed.codex.keys import DATE_USES, EVENT_DATE_KEYS, Meaning, Use, meaning_of
 from seed.codex.lifespans import Dated, date_text, dates_in, lifespans
 from seed.codex.logs import LogReader, holds_logs
-from seed.codex.markup import ATTACHMENT, LINK, by_labels, clean, comments_in, without_links
-from seed.codex.records import Record, is_flagged_secret, record_of
-from seed.codex.relation_keys import Link
-from seed.codex.roles import DOUBTFUL, DOUBTFUL_ROLE, SECRET_ROLE, link_for_role
+from seed.codex.markup import clean, comments_in, without_links
+from seed.codex.record_facts import state_record
+from seed.codex.recorder import Recorder
+from seed.codex.records import is_flagged_secret, record_of
+from seed.codex.roles import link_for_role
 from seed.codex.secret_marks import has_secret_aside
 from seed.codex.summaries import shortened
-from seed.codex.values import Named, is_placeholder, named_in
-from seed.codex.windows import Window, dates_by_labels, take_windows
-from seed.reading import EntityDraft, FactDraft, Problem, Reading, Ref, Stated
+from seed.codex.values import is_placeholder, named_in
+from seed.codex.windows import dates_by_labels
+from seed.reading import EntityDraft, Problem, Reading, Stated
 from seed.vault_config import VaultConfig
 from seed.yaml_text import Node
-from timeline import is_not_given
 
-_BUILT_IN = frozenset(relation.name for relation in BUILT_IN_RELATIONS)
-_UNDATED: tuple[Window] = ((None, None),)
 _READ_BY_IDENTIFY = (Use.TAGS, Use.VISIBILITY)
 _ALIAS_BREAK = re.compile(r"[;\n]|,(?! the )")
 _PAIR = re.compile(r"(?<=\w) (?:and|&) (?=[A-Z])")
@@ -37,8 +35,6 @@ _MADE_TYPES = (*PLACE_TYPES, "Faction", "Item")
 # A year in which no file was created.
 _STORY_YEAR = re.compile(r"(?!19[7-9]\d|20\d\d)\d{1,4}|\d{1,4} [A-Z]{2,3}")
 _NOT_IN_A_LINK = re.compile(r"[\[\]|\n]")
-_MODIFIER = re.compile(r"\d+ \([-+−]?\d\)$")
-_ABILITY = re.compile(r"str(?:ength)?|dex\w*|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?")
 
 
 def apply_fields(
@@ -48,23 +44,14 @@ def apply_fields(
     Statements(draft, config, reading).apply(fields, path)
 
 
-class Statements:
+class Statements(Recorder):
     """Collects what one file says about one entity."""
 
     def __init__(self, draft: EntityDraft, config: VaultConfig, reading: Reading) -> None:
-        self.draft = draft
-        self.config = config
-        self.reading = reading
-        self.subject = Ref(draft.key, "local")
+        super().__init__(draft, config, reading)
         self.dated: list[Dated] = []
         # As `FactDraft.written`, for `dated`.
         self.written: dict[str, str] = {}
-        self.mentioned: set[tuple[str, Visibility]] = set()
-        self.names = {(fold(draft.name), "public"), (fold(draft.name), GM)}
-
-    @property
-    def base_type(self) -> str | None:
-        return self.draft.type and self.config.ontology.base_of(self.draft.type)
 
     def apply(self, fields: list[Field], path: str) -> None:
         draft = self.draft
@@ -94,12 +81,7 @@ class Statements:
             for fact in facts:
                 fact.link_dates(self.written)
             self.reading.facts += facts
-            draft.properties += map(self._spare, spare)
-
-    def _spare(self, stated: Stated) -> Stated:
-        linked = self.written.get(stated.value)
-        date = self.config.calendar.bound(stated.value, end=False) if linked else None
-        return stated._replace(value=linked) if linked and date and not date.readable else stated
+            draft.properties += (one._replace(value=self.written.get(one.value, one.value)) for one in spare)
 
     def _add_dates(self, dated: list[Dated], source: str) -> None:
         self.dated += dated
@@ -115,45 +97,6 @@ class Statements:
         is_secret = field.visibility == GM or meaning_of(field.key, None, self.config).secret
         return not is_secret or self.draft.visibility == GM
 
-    def mention(self, text: str, line: int, visibility: Visibility) -> None:
-        for target, label in LINK.findall(text) if "[[" in text else ():
-            if (seen := (fold(target), visibility)) not in self.mentioned:
-                self.mentioned.add(seen)
-                fact = FactDraft(
-                    self.subject, MENTIONS, Ref(target, "link", label), visibility=visibility, line=line
-                )
-                self.reading.facts.append(fact)
-
-    def relate(self, link: Link, named: Named, line: int, visibility: Visibility) -> list[FactDraft]:
-        subject, other = (named.ref, self.subject) if link.reverse else (self.subject, named.ref)
-        facts, confidence = [], 1.0
-        if named.role:
-            visibility = GM if SECRET_ROLE.search(named.role) else visibility
-            confidence = DOUBTFUL if DOUBTFUL_ROLE.search(named.role) else confidence
-        for start, end in named.windows or _UNDATED:
-            qualifiers = dict(link.qualifiers)
-            if named.role:
-                qualifiers["role"] = without_links(named.role)
-                self.mention(named.role, line, visibility)
-            facts.append(
-                FactDraft(
-                    subject,
-                    link.relation,
-                    other,
-                    "",
-                    start,
-                    end,
-                    qualifiers,
-                    confidence,
-                    False,
-                    visibility,
-                    line,
-                    written=by_labels(named.role) | dates_by_labels(named.dating, [(start, end)]),
-                )
-            )
-        self.reading.facts += facts
-        return facts
-
     def _field(
         self, key: str, node: Node, meaning: Meaning, visibility: Visibility, listed: bool = False
     ) -> None:
@@ -161,22 +104,24 @@ class Statements:
             return
         if meaning.secret:
             visibility = GM
-        value = node.value
+        value, count = node.value, len(self.reading.facts)
         if isinstance(value, list):
-            count = len(self.reading.facts)
             for item in value:
                 self._field(key, item, meaning, visibility, listed=True)
             if meaning.key == "whereabouts":
                 end_stops(self.reading.facts[count:], self.config.calendar)
         elif isinstance(value, str):
             for comment in comments_in(value) if "%%" in value or "<" in value else ():
-                self._property(Stated(comment, node.line, GM, key, listed))
+                self.add_property(Stated(comment, node.line, GM, key, listed))
             if text := clean(value).strip():
                 self._text(Stated(text, node.line, visibility, key, listed), meaning)
         elif meaning.use in DATE_USES and (date := date_text(node)):
             self._text(Stated(clean(date), node.line, visibility, key, listed), meaning)
         elif meaning.use is not Use.IGNORED:
             self._mapping(key, value, meaning, visibility, listed)
+        if "[[" in key:
+            for fact in self.reading.facts[count:]:
+                fact.named_after = fact.named_after or key
 
     def _text(self, stated: Stated, meaning: Meaning) -> None:
         use, text = meaning.use, stated.value
@@ -184,12 +129,12 @@ class Statements:
             self._template_field(stated, meaning)
         elif use is Use.RELATION or use is Use.PROPERTY or use is Use.RELATIONSHIPS:
             if not self._related(stated, meaning):
-                self._property(stated)
+                self.add_property(stated)
         elif use in DATE_USES:
             self._date(stated, meaning)
         elif use is Use.ALIASES:
             for alias in [text] if stated.listed else _ALIAS_BREAK.split(text):
-                self._alias(alias, stated)
+                self.add_alias(alias, stated)
         elif use is Use.ID and self.draft.id is None and stated.visibility != GM:
             self.draft.id = text
         elif use is Use.NAME:
@@ -200,14 +145,14 @@ class Statements:
             )
             self.mention(text, stated.line, stated.visibility)
             if self.draft.summaries[-1].value.split() != text.split():
-                self._property(stated)
+                self.add_property(stated)
         elif use is Use.IGNORED:
             if self.base_type in BEING_TYPES and not any(char.isdigit() for char in text):
                 self._related(stated, meaning)
             elif meaning.key == "created" and self.base_type in _MADE_TYPES and _STORY_YEAR.fullmatch(text):
                 self._date(stated, Meaning(Use.START, meaning.key))
         elif use is not Use.TYPE or field_key(text) not in (field_key(self.draft.type or ""), *_PLAIN_TYPES):
-            self._property(stated)
+            self.add_property(stated)
 
     def _template_field(self, stated: Stated, meaning: Meaning) -> None:
         """Kept as written, whether or not it fits: the checker says if it does not."""
@@ -243,60 +188,20 @@ class Statements:
         text = stated.value
         if text.startswith("[[") and not re.search(r"\d|\b(?:Age|Era)\b", without_links(text)):
             if not self._related(stated, meaning):
-                self._property(stated)
+                self.add_property(stated)
         elif (dated := dates_in(stated, meaning, self.config.calendar)) is None:
-            self._property(stated)
+            self.add_property(stated)
         else:
             self._add_dates(dated, text)
             self.mention(text, stated.line, stated.visibility)
 
     def _name(self, stated: Stated, meaning: Meaning) -> None:
-        if meaning.key == "title" and self._dated_value(stated):
+        if meaning.key == "title" and self.add_dated_value(stated):
             return
         is_office = meaning.key == "title" and self.base_type in BEING_TYPES
         if is_office and set(fold(stated.value).split()).isdisjoint(fold(self.draft.name).split()):
-            self._property(stated)
-        self._alias(stated.value, stated)
-
-    def _alias(self, text: str, stated: Stated) -> None:
-        alias = " ".join(without_links(text).split())
-        if not is_placeholder(alias) and (seen := (fold(alias), stated.visibility)) not in self.names:
-            self.names.add(seen)
-            self.draft.aliases.append(Stated(alias, stated.line, stated.visibility))
-
-    def _property(self, stated: Stated) -> None:
-        text = stated.value
-        if "." in text and ATTACHMENT.search(text):
-            return
-        if "(" in text and has_secret_aside(text):
-            stated = stated._replace(visibility=GM)
-        self.mention(text, stated.line, stated.visibility)
-        if not self._dated_value(stated) and field_key(stated.key):
-            self.draft.properties.append(stated)
-
-    def _dated_value(self, stated: Stated) -> bool:
-        text = stated.value
-        if (text[-1] != ")" and "+" not in text) or len(text) > 200 or "\n" in text:
-            return False
-        if _MODIFIER.match(text) and _ABILITY.fullmatch(field_key(stated.key.rpartition(".")[2])):
-            return False
-        value, windows, words = take_windows(text, self.config.calendar)
-        return (
-            bool(value and windows)
-            and not words
-            and self._value(stated._replace(value=value), windows, text[len(value) :])
-        )
-
-    def _value(self, stated: Stated, windows: list[Window], dating: str = "") -> bool:
-        relation = relation_name(stated.key)
-        if not relation or relation in _BUILT_IN:
-            return False
-        for start, end in windows:
-            fact = FactDraft(self.subject, relation, None, stated.value, start, end)
-            fact.visibility, fact.line = stated.visibility, stated.line
-            fact.written = dates_by_labels(dating, [(start, end)])
-            self.reading.facts.append(fact)
-        return True
+            self.add_property(stated)
+        self.add_alias(stated.value, stated)
 
     def _mapping(
         self, key: str, entries: dict[str, Node], meaning: Meaning, visibility: Visibility, listed: bool
@@ -304,7 +209,7 @@ class Statements:
         record = record_of(entries, meaning.key)
         if is_flagged_secret(entries):
             visibility = GM
-        if record and self._record(key, record, meaning, visibility):
+        if record and state_record(self, key, record, meaning, visibility):
             entries = record.others
         for written, node in entries.items():
             inner = written[:MAX_NAME_LENGTH]
@@ -328,58 +233,3 @@ class Statements:
                 self._field(
                     f"{key[:200]}.{clean(inner)}", node, Meaning(Use.PROPERTY, "", link), hidden, listed
                 )
-
-    def _record(self, key: str, record: Record, meaning: Meaning, visibility: Visibility) -> bool:
-        link, qualifiers = meaning.link, record.qualifiers
-        is_tie = meaning.use is Use.RELATIONSHIPS
-        if is_tie and (word := record.relation or qualifiers.get("role", "")):
-            link = link_for_role(word[:100], self.base_type, self.config)
-            name = relation_name(record.relation) if len(word.split()) <= 3 else ""
-            link = link or Link(name if name not in ("", EXISTS) else "RELATED_TO")
-        elif record.relation:
-            qualifiers.setdefault("role", record.relation)
-            if (
-                link
-                and link[:2] == ("MEMBER_OF", False)
-                and field_key(record.relation) in ("leader", "ruler")
-            ):
-                link = Link("RULES")
-        start, end = record.window or (None, None)
-        window = (
-            None if is_not_given(start or "", end=False) else start,
-            None if is_not_given(end or "", end=True) else end,
-        )
-        count = len(self.reading.facts)
-        for item in record.target.as_list():
-            text = clean(item.value).strip() if isinstance(item.value, str) else ""
-            found = None
-            if link and text and not record.is_value:
-                found = named_in(
-                    text,
-                    self.config.calendar,
-                    link.links_only and meaning.use is Use.PROPERTY,
-                    record.is_address,
-                )
-            if link and found is not None:
-                for named in found:
-                    self.relate(
-                        link,
-                        named._replace(windows=(window,)) if any(window) else named,
-                        item.line,
-                        visibility,
-                    )
-            elif (
-                not text
-                or not (record.window or (is_tie and record.is_value))
-                or not self._value(
-                    Stated(text, item.line, visibility, record.relation if is_tie else key), [window]
-                )
-            ):
-                return False
-        for fact in self.reading.facts[count:]:
-            if fact.relation != MENTIONS:
-                fact.qualifiers |= qualifiers
-                fact.written |= record.written
-                fact.confidence = min(fact.confidence, record.confidence)
-                fact.inferred, fact.until_line = record.inferred, record.until_line
-        return True

@@ -17,9 +17,12 @@ _ANY_DATE = era_hints("1")
 
 def hints_in(facts: Iterable[FactDraft], *, all_secret: bool) -> set[str]:
     dates = {
-        (date, fact.visibility) for fact in facts for date in (fact.valid_from, fact.valid_until) if date
+        (date, all_secret or fact.visibility != PUBLIC or date in fact.secret_dates)
+        for fact in facts
+        for date in (fact.valid_from, fact.valid_until)
+        if date
     }
-    return _hints((date, all_secret or visibility != PUBLIC) for date, visibility in dates)
+    return _hints(dates)
 
 
 def hints_in_edits(world_pk: int) -> set[str]:

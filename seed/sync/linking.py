@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from entities.audience import GM, PUBLIC
 from entities.fact_links import DATE_KEYS, Words, has_links, stored_qualifiers
-from entities.links import replace_links, write_link
+from entities.links import link_targets, replace_links, write_link
 from entities.log_entries import LOG_ENTRY
 from entities.models import Attribute
 from entities.ontology import DEFAULT_TYPE, MENTIONS
 from entities.worlds import World
 from entities.writing import SaidAttribute, SaidFact, SaidPassage, Statement
-from seed.codex.markup import clean
+from seed.codex.markup import LINK, clean
 from seed.reading import EntityDraft, FactDraft, Problem, Ref, Severity
 from seed.sync.directory import Candidate, Directory, key_of, name_of
 from seed.sync.files import Incoming
@@ -65,11 +65,9 @@ class Linker:
         for kind, values in parts:
             for value, line, visibility, key, listed in values:
                 linked = replace_links(value, self._link)
-                add(
-                    SaidAttribute(
-                        entity, kind, linked, GM if secret else visibility, line, priority, key, listed
-                    )
-                )
+                if secret or ("[[" in key and self._names_a_secret(key)):
+                    visibility = GM
+                add(SaidAttribute(entity, kind, linked, visibility, line, priority, key, listed))
         self._statement.passages += [
             SaidPassage(
                 entity,
@@ -105,6 +103,9 @@ class Linker:
         if target and guessed and not self._plausible(fact, subject, target):
             return
         secret = self._all_secret or subject.is_secret_name or bool(target and target.is_secret_name)
+        # A relation's name has no room for a link, so none can be cut from it.
+        if fact.named_after and not self._world.ontology.find_relation(fact.relation):
+            secret = secret or self._names_a_secret(fact.named_after)
         if fact.valid_from or fact.valid_until:
             self._check_dates(fact)
         self._statement.facts.append(
@@ -136,13 +137,20 @@ class Linker:
         return stored_qualifiers(Words(fact.value, fact.qualifiers), linked)
 
     def _with_date_links(self, fact: FactDraft, qualifiers: Mapping[str, str]) -> Mapping[str, str]:
-        """Only a date that cannot be read is shown in the author's words, so only its links are kept."""
+        """A date's links are kept, unless it is read and they are mere numbers, as in `[[340]]`."""
         for at, text in enumerate(fact.dates_with_links()):
             if text and "[[" in text:
-                date = self._world.calendar.bound((fact.valid_from, fact.valid_until)[at], end=bool(at))
-                if date and not date.readable:
-                    qualifiers = {**qualifiers, DATE_KEYS[at]: replace_links(clean(text), self._link)}
+                words, text = (fact.valid_from, fact.valid_until)[at], clean(text)
+                date = self._world.calendar.bound(words, end=bool(at))
+                if date and (not date.readable or _links_a_name(text)):
+                    qualifiers = {**qualifiers, DATE_KEYS[at]: replace_links(text, self._link)}
+                    fact.secret_dates += (words,) if self._names_a_secret(text) else ()
         return qualifiers
+
+    def _names_a_secret(self, text: str) -> bool:
+        targets = link_targets(clean(text)) if "[[" in text else ()
+        found = (one for target in targets for one in self._find(Ref(target, "link"))[:1])
+        return any(one.is_secret_name or one.id in self._directory.secret_ids for one in found)
 
     def _plausible(self, fact: FactDraft, subject: Candidate, target: Candidate) -> bool:
         """Whether the ends have types that the relation allows. An untyped note may be anything."""
@@ -187,3 +195,7 @@ class Linker:
         if mark not in self._reported:
             self._reported.add(mark)
             self._file.reading.problems.append(Problem(self._file.path, line, severity, cause, message))
+
+
+def _links_a_name(text: str) -> bool:
+    return any(char.isalpha() for target, label in LINK.findall(text) for char in label or target)

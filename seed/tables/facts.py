@@ -89,6 +89,7 @@ class FactTable:
         fact.written = by_labels(*(clean(row[name]) for name in ("value", *_QUALIFIERS) if name in row))
         fact.confidence, fact.inferred = confidence, row.get("inferred", "").lower() in YES
         fact.visibility, fact.line = shown, line
+        fact.named_after = row["relation"] if "[[" in row["relation"] else ""
         return fact
 
     def _relation(self, written: str) -> tuple[str, bool]:

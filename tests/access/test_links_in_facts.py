@@ -1,6 +1,6 @@
 """A link in a fact's value or qualifier shows as its label. For players, one to a secret is blanked.
 
-So is a date that links to a secret and cannot be read.
+So is a date that links to a secret's name.
 """
 
 import json
@@ -244,7 +244,7 @@ def test_edits_keep_a_dates_link_and_refuse_a_new_one(vault):
     assert_blanked(vault)
 
 
-def test_a_readable_date_is_read_though_it_links_to_a_secret(vault):
+def test_a_bare_year_is_read_though_it_links_to_a_secret(vault):
     vault.sync({"340.md": note(secret=True), "Moths.md": "", **ada(faction='"[[Moths]] (since [[340]])"')})
     assert [fact["valid_from"] for fact in facts(vault, audience="player") if fact["object"]] == ["340"]
 
@@ -261,3 +261,39 @@ def test_the_admin_blanks_a_date(dated):
     page = client.get(f"{ENTITIES}ada/read/", follow=True)
     assert (page.status_code, "Ada" in page.text, "zorblax" in page.text.lower()) == (200, True, False)
     assert BLANKED_DATE in page.text or Fact.objects.filter(relation=LOG_ENTRY).exists()
+
+
+NAMED_FOR_A_SECRET = {
+    "era": ada(died='"340 [[Zorblax]]"'),
+    "relation": ada(relationships='[{target: "[[Moths]]", relation: "[[Zorblax]] pact"}]'),
+    "era of a tie": ada(faction='"[[Moths]] (240 - 340 [[Zorblax]])"'),
+    "era in a record": ada(faction='{org: "[[Moths]]", from: "340 [[Zorblax]]"}'),
+    "era of a second death": ada(died="300", death='"340 [[Zorblax]]"'),
+    "era of an entry": kin('died: "340 [[Zorblax]]"'),
+    "era in a row": {**ada(), "facts.csv": f"{CSV}Ada,MEMBER_OF,Moths,,,240,340 [[Zorblax]]\n"},
+    "relation to a value": ada(relationships='[{value: deep, relation: "[[Zorblax]] debt"}]'),
+    "relation in a row": {**ada(), "facts.csv": f"{CSV}Ada,[[Zorblax]] pact,Moths,,,,\n"},
+    "key of a tie": ada(**{'"[[Zorblax]] pact"': '"[[Moths]]"'}),
+    "key of a property": ada(**{'"[[Zorblax]] debt"': "deep"}),
+}
+
+
+@pytest.mark.parametrize(
+    "way",
+    [pytest.param(way, marks=pytest.mark.slow if " " in way else ()) for way in NAMED_FOR_A_SECRET],
+)
+def test_what_takes_its_name_from_a_secret_is_hidden_until_it_is_revealed(vault, tmp_path, way):
+    def names_it(audience, world_id="w"):
+        world = vault.call("describe_world", audience=audience, world_id=world_id)
+        return "zorblax" in answers(vault, audience, world_id)[1] + json.dumps(world).lower()
+
+    vault.sync({**OTHERS, **NAMED_FOR_A_SECRET[way]})
+    assert (names_it("gm"), names_it("player")) == (True, False)
+    for audience in ("gm", "player"):
+        export_world(tmp_path / audience, audience=audience, world="w")
+        Vault(tmp_path / audience, audience).sync()
+    assert (names_it("gm", "gm"), names_it("player", "gm"), names_it("gm", "player")) == (True, False, False)
+    vault.sync({"Zorblax.md": note(type="Person")})
+    assert names_it("player")
+    vault.sync(OTHERS)
+    assert not names_it("player")
