@@ -225,8 +225,5 @@ def _merged(row: SaidRow, override: Override, into: int) -> SaidRow | None:
         return row._replace(entity_id=into, kind=kind, priority=Attribute.Priority.ADDITION.value)
     subject, target = (into if pk == override.entity_id else pk for pk in (row.subject_id, row.object_id))
     assert subject
-    return (
-        None
-        if subject == target and row.relation == MENTIONS
-        else row._replace(subject_id=subject, object_id=target)
-    )
+    # A tie between the two says nothing once they are one.
+    return None if subject == target else row._replace(subject_id=subject, object_id=target)

@@ -186,6 +186,16 @@ def test_a_merge_keeps_all_facts_and_names(world):
     assert world.outcome.problems == []
 
 
+def test_a_merge_drops_the_ties_between_the_two_until_it_is_undone(world):
+    world.sync({"People/Reeve.md": note(allies="Hask")})
+    world.call("add_relation", subject="Hask", relation="PARENT_OF", object="Reeve")
+    ties = world.facts("Reeve")
+    merged = world.call("merge_entities", entity="Reeve", into="Hask")
+    assert [fact for fact in world.facts("Hask") if fact[0] == fact[2]] == []
+    world.call("undo_change", revision=merged["revision"])
+    assert world.facts("Reeve") == ties
+
+
 def test_merging_a_secret_into_a_public_entity_tells_players_nothing(world):
     world.sync(
         {"People/Mask.md": note(secret="true"), "People/Ada.md": note("Fears [[Mask]].", enemies="Mask")}
