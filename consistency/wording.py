@@ -29,6 +29,11 @@ def stated(tie: Tie, said: Said | None = None) -> str:
     return f"{tie.relation.name} {tie.target}{dates}"
 
 
+def the_fact(tie: Tie, said: Said | None = None) -> str:
+    """As the subject of a sentence."""
+    return f"The fact '{tie.subject.name} {stated(tie, said)}'"
+
+
 def counted(number: int, unit: str) -> str:
     return f"{number:,} {unit}{'' if number == 1 else 's'}"
 

@@ -8,7 +8,7 @@ from consistency.parties import Party, Said, Tie
 from consistency.rules.families import misfit_kin
 from consistency.rules.registry import Finding, Focus, built_in
 from consistency.tenures import life_at, limiting_ends
-from consistency.wording import beginning, ending, gap, span, stated, when
+from consistency.wording import beginning, ending, gap, span, the_fact, when
 from timeline import Date, Window, certainly_before
 
 _MOST_CLUES = 3
@@ -70,7 +70,7 @@ def fact_ends_before_start(lore: Lore, tie: Tie) -> Iterator[Finding]:
         start, end = said.window.start, said.window.end
         if start and end and said.window.is_backward:
             yield Finding(
-                f"{tie.subject.name} {stated(tie)} starts in {when(start)} but ends in {when(end)}, "
+                f"{the_fact(tie)} starts in {when(start)} but ends in {when(end)}, "
                 f"{gap(lore.calendar, end, start)}earlier.",
                 tie.ends,
                 [said],
@@ -85,10 +85,8 @@ def fact_outside_lifespan(lore: Lore, tie: Tie) -> Iterator[Finding]:
             for verb, date in (("starts", said.window.start), ("ends", said.window.end)):
                 if date and not life_at(lives, date) and not said.window.is_backward:
                     bound, miss = _missed(lore, party, lives, date, date)
-                    verb = "is" if said.window.start == said.window.end else verb
-                    details = (
-                        f"{tie.subject.name} {stated(tie, said)} {verb} {miss} of {party.name} ({bound})."
-                    )
+                    verb = "falls" if said.window.start == said.window.end else verb
+                    details = f"{the_fact(tie, said)} {verb} {miss} of {party.name} ({bound})."
                     yield _outside(tie, party, details, [said])
                     break
 

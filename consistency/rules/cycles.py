@@ -60,7 +60,7 @@ def cycle(lore: Lore, hierarchy: Hierarchy, ties: list[Tie]) -> Iterator[Finding
             if len(steps) > _MOST_STEPS_SHOWN:
                 steps[_MOST_STEPS_SHOWN - 1 : -1] = [f"… ({len(steps):,} steps in all)"]
             yield Finding(
-                f"A cycle in {hierarchy.name}: {members[0].name} {', '.join(steps)}.",
+                f"There is a cycle in {hierarchy.name}: {members[0].name} {', '.join(steps)}.",
                 members,
                 [said for tie in loop for said in tie.facts],
                 [hierarchy.name, *(member.id for member in members)],

@@ -7,7 +7,7 @@ from consistency.models import Label, Severity
 from consistency.parties import Party, Tie
 from consistency.rules.anachronisms import tie_identity
 from consistency.rules.registry import Finding, Focus, built_in
-from consistency.wording import stated
+from consistency.wording import the_fact
 
 _SHOULD_CONNECT = ("Person", "Item", "Location", "Event")
 
@@ -60,6 +60,5 @@ def wrong_type(lore: Lore, tie: Tie) -> Iterator[Finding]:
         ]
 
     if (wrong := misfits(subject, target)) and not (relation.symmetric and not misfits(target, subject)):
-        yield Finding(
-            f"{subject.name} {stated(tie)}: {'; '.join(wrong)}.", tie.ends, tie.facts, tie_identity(tie)
-        )
+        details = f"{the_fact(tie)} joins the wrong types: {'; '.join(wrong)}."
+        yield Finding(details, tie.ends, tie.facts, tie_identity(tie))

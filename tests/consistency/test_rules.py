@@ -42,7 +42,7 @@ FIRES = [
         world(Pa="father: Pb", Pb="father: Pc", Pc="father: Pa"),
         "Pa PARENT_OF Pc, PARENT_OF Pb, PARENT_OF Pa",
     ),
-    ("cycle", world(Pa="father: Pa"), "ancestry"),
+    ("cycle", world(Pa="father: Pa"), "There is a cycle in ancestry"),
     ("cycle", world(La="region: Lb (100-200)", Lb="part_of: La (150-)"), "containment"),
     ("cycle", world(Ea="caused_by: Eb", Eb="caused_by: Ea"), "causes"),
     ("allied_and_enemy", world(Fa="allies: Fb (100-200)", Fb="enemies: Fa (150-)"), "ENEMY_OF Fb (150-)"),
@@ -65,7 +65,11 @@ FIRES = [
         world(Pa="faction: Fa (50-)", Fa="founded: 85"),
         "35 years before the founding of Fa",
     ),
-    ("outside_lifespan", world(Pa="died: 60; faction: Fa (50-70)"), "ends 10 years after the death"),
+    (
+        "outside_lifespan",
+        world(Pa="died: 60; faction: Fa (50-70)"),
+        "The fact 'Pa MEMBER_OF Fa (50-70)' ends 10 years after the death",
+    ),
     (
         "outside_lifespan",
         world(Pa="born: 1; died: [40, 90]; resurrected: 50; faction: Fa (45-60)"),
@@ -85,7 +89,7 @@ FIRES = [
     ("implausible_age", world(Cat="max_age: 20", Pa="species: '[[Cat]]'; born: 1; died: 50"), "Cat is 20"),
     ("implausible_age", world(Cat="max_age: 15-20 years", Pa="race: cat; born: 1; died: 50"), "Cat is 20"),
     ("unconnected", world(Pa="born: 1"), "Person 'Pa'"),
-    ("wrong_type", world(Pa="spouse: Ia", Ia=""), "Ia is of type Item"),
+    ("wrong_type", world(Pa="spouse: Ia", Ia=""), "' joins the wrong types: Ia is of type Item"),
     (
         "wrong_type",
         world("relations: {SAILS: {from: Person, to: Item}}", Pa="sails: La", La=""),
