@@ -94,7 +94,9 @@ def tidy(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What all spellings of a name share: "The Third Age" and "3rd_age" are both "3rd age"."""
-    return " ".join(token.key for token in _tokens(tidy(name)) if token.key not in ("the", "-"))
+    # No date holds a longer name, and normalising a long run of accents takes quadratic time.
+    tokens = _tokens(tidy(name[:LONGEST_DATE]))
+    return " ".join(token.key for token in tokens if token.key not in ("the", "-"))
 
 
 def ordinal(number: int) -> str:

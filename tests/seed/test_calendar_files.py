@@ -4,6 +4,7 @@ import pytest
 
 from seed.sync import remove_root, sync
 from tests.support.worlds import OWNER, note
+from timeline import CalendarError, config_from_fantasy_calendar
 
 MONTHS = [{"name": "Thaw", "length": 30}, {"name": "Frost", "length": 30}]
 EXPORT = json.dumps({"static_data": {"year_data": {"timespans": MONTHS}}})
@@ -49,3 +50,12 @@ def test_real_exports(db, corpus, name, date):
     assert outcome.problems == []
     assert outcome.world.calendar.config["months"]
     assert outcome.world.calendar.window(date, None).start.problem is None
+
+
+def test_a_huge_month_name_is_refused_without_being_normalised_whole(monkeypatch):
+    lengths = []
+    monkeypatch.setattr("timeline.words.tidy", lambda text: lengths.append(len(text)) or text)
+    months = [{"name": "A" + "\u0301\u0316" * 5000, "length": 30}]
+    with pytest.raises(CalendarError, match="at most 60 characters"):
+        config_from_fantasy_calendar({"static_data": {"year_data": {"timespans": months}}})
+    assert max(lengths) == 200
