@@ -1,6 +1,5 @@
 """Answering the SDK's requests from the store's threads, with failures in the protocol's terms."""
 
-import json
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,13 +8,13 @@ from typing import Any
 import mcp_types as types
 from django.db import Error as DatabaseError
 from mcp.shared.exceptions import MCPError
+from pydantic_core import to_json
 
 from entities.access import Caller
 from entities.errors import LoreError
 from entities.store import explain_store_error, in_store_thread, in_writer_thread
-from mcp_api.calling import call_tool
-from mcp_api.catalogue import tool_for
-from mcp_api.handlers import ExternalTool, call_external, external_tool
+from mcp_api.calling import run_tool, tool_called
+from mcp_api.handlers import ExternalTool, call_external
 from mcp_api.registry import Tool, core_tool
 
 logger = logging.getLogger(__name__)
@@ -37,17 +36,13 @@ async def tool_result(caller: Caller, name: str, arguments: Mapping[str, Any]) -
         with protocol_errors():
             tool: Tool | ExternalTool | None = core_tool(name)
             if tool is None:
-                tool = await in_store_thread(_added_tool, caller, name, arguments)
+                tool = await in_store_thread(tool_called, caller, name, arguments)
             if isinstance(tool, ExternalTool):
                 return await call_external(tool, arguments)
             in_thread = in_writer_thread if tool.writes else in_store_thread
-            result = await in_thread(call_tool, caller, name, arguments)
+            result = await in_thread(run_tool, caller, tool, arguments)
     except MCPError as error:
         # A tool's error reaches the model, which can act on it; the protocol's errors do not.
         return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)
-    text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+    text = to_json(result).decode()
     return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
-
-
-def _added_tool(caller: Caller, name: str, arguments: Mapping[str, Any]) -> Tool | ExternalTool:
-    return external_tool(caller, name) or tool_for(caller, name, arguments.get("world_id"))

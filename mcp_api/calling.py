@@ -11,7 +11,7 @@ from entities.queries.resolving import UnknownName, entities_called
 from entities.worlds import world_for, worlds_of
 from mcp_api.catalogue import tool_for
 from mcp_api.context import context_of
-from mcp_api.handlers import call_external_blocking, external_tool
+from mcp_api.handlers import ExternalTool, call_external_blocking, external_tool
 from mcp_api.registry import Tool
 from mcp_api.writing import Precondition, run_edit
 
@@ -20,12 +20,22 @@ def call_tool(
     caller: Caller, name: str, arguments: Mapping[str, Any], precondition: Precondition | None = None
 ) -> dict[str, Any]:
     """The tool's result. A `LoreError` is a tool error, worded for an LLM to act on."""
-    if external := external_tool(caller, name):
-        return call_external_blocking(external, arguments)
-    tool = tool_for(caller, name, arguments.get("world_id"))
+    tool = tool_called(caller, name, arguments)
+    if isinstance(tool, ExternalTool):
+        return call_external_blocking(tool, arguments)
+    return run_tool(caller, tool, arguments, precondition)
+
+
+def tool_called(caller: Caller, name: str, arguments: Mapping[str, Any]) -> Tool | ExternalTool:
+    return external_tool(caller, name) or tool_for(caller, name, arguments.get("world_id"))
+
+
+def run_tool(
+    caller: Caller, tool: Tool, arguments: Mapping[str, Any], precondition: Precondition | None = None
+) -> dict[str, Any]:
     if not tool.is_open_to(caller):
         whom = "a token whose writes are proposals" if caller.proposes else f"the role {caller.role}"
-        raise Forbidden(f"{name} is not open to {whom}.")
+        raise Forbidden(f"{tool.name} is not open to {whom}.")
     values = tool.parse(arguments)
     if tool.sets_context:
         return dict(tool.function(caller, **values))

@@ -102,7 +102,8 @@ def build_server(
         on_get_prompt=get_prompt,
         on_completion=complete,
     )
-    server.middleware.append(add_tools)
+    # In place of the SDK's tracing, which costs each call a span that nothing exports.
+    server.middleware = [add_tools]
     return server
 
 

@@ -15,6 +15,7 @@ from entities.access import Caller
 from mcp_api.groups import EVERY_GROUP, Groups
 from mcp_api.list_changes import telling
 from mcp_api.server import Context, build_server, request_limit
+from mcp_api.standard_streams import Input, Output
 
 
 def serve_stdio(caller: Caller, groups: Groups = EVERY_GROUP) -> None:
@@ -30,7 +31,7 @@ def serve_stdio(caller: Caller, groups: Groups = EVERY_GROUP) -> None:
     options = server.create_initialization_options(NotificationOptions(tools_changed=True))
 
     async def run() -> None:
-        async with stdio_server() as (incoming, outgoing):
+        async with stdio_server(Input(), Output()) as (incoming, outgoing):
             await server.run(incoming, outgoing, options)
 
     anyio.run(run)

@@ -12,8 +12,8 @@ from entities.access import Caller
 from entities.canon import Canon, open_canon
 from entities.errors import Invalid, NotFound
 from entities.worlds import world_for
-from mcp_api.calling import call_tool
-from mcp_api.catalogue import tool_for
+from mcp_api.calling import run_tool, tool_called
+from mcp_api.handlers import ExternalTool, call_external_blocking
 from mcp_api.writing import Precondition
 from rest_api.etags import check_match, etag_of
 from rest_api.operations import PREFIX, Operation, Reply
@@ -35,12 +35,14 @@ def reply_from_tool(
     arguments: Mapping[str, Any],
     precondition: Precondition | None = None,
 ) -> Reply:
-    key = request.headers.get("idempotency-key")
-    if key and tool_for(caller, name, arguments.get("world_id")).edits:
+    tool = tool_called(caller, name, arguments)
+    if isinstance(tool, ExternalTool):
+        return Reply(call_external_blocking(tool, arguments), 200)
+    if tool.edits and (key := request.headers.get("idempotency-key")):
         if arguments.get("idempotency_key", key) != key:
             raise Invalid("idempotency_key: this differs from the Idempotency-Key header. Give only one.")
         arguments = {**arguments, "idempotency_key": key}
-    result = call_tool(caller, name, arguments, precondition)
+    result = run_tool(caller, tool, arguments, precondition)
     return Reply(result, 202 if result.get("proposal", {}).get("status") == "pending" else 200)
 
 

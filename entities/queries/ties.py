@@ -93,20 +93,25 @@ def make_tie(canon: Canon, facts: list[FactRecord], lifespans: Lifespans) -> Tie
     """
     facts = [fact for fact in facts if not fact.inferred] or facts
     facts = [fact for fact in facts if fact.dated] or facts
+    first = facts[0]
+    limits = [lives for _, lives in limits_on(canon, first.relation, first.subject, first.object, lifespans)]
+    claims = []
+    for same in _saying_the_same(canon, facts):
+        window = canon.window(same[0])
+        claims.append(Claim(tuple(same), window, Extent.within(window, *limits)))
+    claims.sort(key=lambda claim: (claim.window.earliest is not None, claim.window.earliest or 0))
+    return Tie(tuple(claims))
+
+
+def _saying_the_same(canon: Canon, facts: list[FactRecord]) -> Iterable[list[FactRecord]]:
+    if len(facts) == 1:
+        return [facts]
     alike: defaultdict[tuple[object, ...], list[FactRecord]] = defaultdict(list)
     for fact in sorted(facts, key=lambda fact: (-fact.confidence, fact.source, fact.id)):
         window = canon.window(fact)
         office = (fact.qualifiers.get("title"), fact.qualifiers.get("role")) if fact.dated else None
         alike[canon.show(window.start), canon.show(window.end), office].append(fact)
-
-    first = facts[0]
-    limits = [lives for _, lives in limits_on(canon, first.relation, first.subject, first.object, lifespans)]
-    claims = []
-    for same in alike.values():
-        window = canon.window(same[0])
-        claims.append(Claim(tuple(same), window, Extent.within(window, *limits)))
-    claims.sort(key=lambda claim: (claim.window.earliest is not None, claim.window.earliest or 0))
-    return Tie(tuple(claims))
+    return alike.values()
 
 
 def ties_among(canon: Canon, facts: Iterable[FactRecord], lifespans: Lifespans) -> list[Tie]:

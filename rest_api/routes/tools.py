@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from entities.access import Caller
 from mcp_api.catalogue import tools_for
-from mcp_api.handlers import ExternalTool, call_external_blocking, external_tool, external_tools_for
+from mcp_api.handlers import ExternalTool, external_tools_for
 from mcp_api.registry import Tool
 from rest_api.changing import reply_from_tool
 from rest_api.operations import Reply, operation
@@ -35,6 +35,4 @@ def list_tools(caller: Caller, pager: Pager) -> Page[ToolItem]:
 @operation("POST", "tools/<name>")
 def run_tool(request: HttpRequest, caller: Caller, name: str, body: dict[str, Any]) -> Reply:
     """Call a tool"""
-    if external := external_tool(caller, name):
-        return Reply(call_external_blocking(external, body), 200)
     return reply_from_tool(request, caller, name, body)

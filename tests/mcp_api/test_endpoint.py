@@ -1,6 +1,9 @@
 """`/mcp` and stdio on real processes, through plain HTTP and the SDK's own client."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import anyio
 import jsonschema
@@ -128,6 +131,30 @@ def test_the_sdk_client_over_stdio_cannot_widen_a_players_view(server, installat
     arguments = [*LORE[1:], "mcp", "--role", "player"]
     process = StdioServerParameters(command=LORE[0], args=arguments, env=installation.env)
     assert not anyio.run(use_the_tools, Client(process))
+
+
+def test_stdio_keeps_its_wire_from_prints_and_children():
+    script = """
+import anyio, subprocess, sys
+from mcp_api.standard_streams import Input, Output
+
+async def main():
+    given, out = Input(), Output()
+    print("stray", flush=True)
+    subprocess.run([sys.executable, "-c", "import sys; print('child', len(sys.stdin.read()))"])
+    async for line in given:
+        await out.write(line)
+        await out.flush()
+
+anyio.run(main)
+"""
+    # Longer than a pipe holds, and not all of it UTF-8.
+    sent = "é".encode() * 200_000 + b"\n\n\xff\nno end"
+    done = subprocess.run(
+        [sys.executable, "-c", script], input=sent, capture_output=True, cwd=Path(LORE[1]).parent, check=True
+    )
+    assert done.stdout == sent.replace(b"\xff", "\ufffd".encode())
+    assert done.stderr.split() == [b"stray", b"child", b"0"]
 
 
 def test_a_watched_vault_is_followed_and_outlives_a_bad_config(lore, tmp_path):
