@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2s
 from typing import Any, NamedTuple
 
-from django.db import connection, transaction
+from django.db import connection
 
 from entities import sql
 from entities.audience import PUBLIC
 from entities.links import label_positions, labels_of, link_targets
-from entities.models import SearchIndex, Setting
+from entities.models import SearchIndex
 from entities.naming import MAX_NAME_LENGTH
 from entities.search.counts import Tally
 from entities.search.fulltext import matching
@@ -18,6 +18,8 @@ from entities.search.pieces import pieces_of
 from entities.search.terms import link_term, terms_of
 from entities.search.upkeep import INDEX_VERSION
 from entities.sql import Where
+from entities.worlds import World
+from entities.writing import locked
 from entities.writing.ledger import Ledger
 
 LONGEST_ENTRY = 800
@@ -61,11 +63,10 @@ def follow_revision(ledger: Ledger) -> None:
     _reindex(world, stale)
 
 
-def index_world(world_pk: int) -> None:
+def index_world(world: World) -> None:
     """Index a whole world afresh, while no one writes to it."""
-    with transaction.atomic():
-        if Setting.objects.select_for_update().filter(pk=world_pk).first():
-            _index_world(world_pk)
+    with locked(world):
+        _index_world(world.pk)
 
 
 def _index_world(world_pk: int) -> None:

@@ -1,9 +1,13 @@
 """What the index needs apart from writes: after an upgrade, a restore or a reset, and now and then."""
 
+from contextlib import suppress
+
 from django.db import connection
 
 from entities import sql
+from entities.errors import NotFound
 from entities.sql import Where
+from entities.worlds import find_world
 
 # Raise it when the same passage would give other entries. Each world is then indexed again.
 INDEX_VERSION = 3
@@ -11,12 +15,14 @@ INDEX_VERSION = 3
 
 def index_outdated_worlds() -> None:
     """Those of an older release, or of its backups."""
-    outdated = "SELECT id FROM setting WHERE id NOT IN (SELECT world_id FROM search_index WHERE version = %s)"
-    for (world_pk,) in sql.rows(outdated, [INDEX_VERSION]):
+    outdated = "id NOT IN (SELECT world_id FROM search_index WHERE version = %s)"
+    for (world_id,) in sql.rows(f"SELECT slug FROM setting WHERE {outdated}", [INDEX_VERSION]):
         # Imported late, since every command asks and nearly none has work to do.
         from entities.search.indexing import index_world
 
-        index_world(world_pk)
+        # It may have been deleted meanwhile.
+        with suppress(NotFound):
+            index_world(find_world(world_id))
 
 
 def drop_unused_vectors() -> None:

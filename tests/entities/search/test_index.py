@@ -8,8 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from entities import sql
-from entities.models import Setting
 from entities.search.indexing import index_world
+from entities.worlds import find_world
 from tests.support import secretive
 from tests.support.worlds import Vault, note
 
@@ -24,7 +24,7 @@ def assert_as_if_built_afresh():
         return sorted(entries), sorted(sql.rows("SELECT * FROM search_term"))
 
     followed = contents()
-    index_world(Setting.objects.get().pk)
+    index_world(find_world(None))
     assert followed == contents()
 
 

@@ -106,7 +106,9 @@ def test_the_real_model(lore, tmp_path):
     assert "entities.search" in imports
     assert not [name for name in ("numpy", "onnxruntime", "huggingface_hub") if name in imports]
     with lore.serving() as server:
-        found = eventually(lambda: server.call("search_lore", query="blacksmith")["passages"])
+        # The note goes with the last vector. Secret passages are embedded after the others.
+        eventually(lambda: "note" not in server.call("search_lore", query="blacksmith"), 300)
+        found = server.call("search_lore", query="blacksmith")["passages"]
     assert found[0]["source"] == "Orm.md"
     assert "0 built" in lore.run("embed").stdout
     assert lore.call("search_lore", query="honey")["mode"] == "keyword and meaning"
