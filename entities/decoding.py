@@ -40,6 +40,11 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub(lambda found: "" if found[0] == "\0" else "\ufffd", text)
 
 
+def printable(text: str) -> str:
+    """`text` on one line, with a space for each character that could steer a terminal."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def _text_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

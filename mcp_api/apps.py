@@ -1,18 +1,31 @@
 """Connects what must follow a change to the tools."""
 
+from typing import TYPE_CHECKING, Any
+
 from django.apps import AppConfig
 
 from templates_engine.reserved import reserve_tool_names
+
+if TYPE_CHECKING:
+    from entities.writing import Revision
 
 
 class McpApiConfig(AppConfig):
     name = "mcp_api"
 
     def ready(self) -> None:
-        from mcp_api.announcing import announce_tool_changes
+        from entities.writing import revision_written
 
-        announce_tool_changes()
+        revision_written.connect(_announce_new_tools)
         reserve_tool_names(_core_tool_names)
+
+
+def _announce_new_tools(revision: "Revision", **_: Any) -> None:
+    """Templates are part of the ontology. `list_changes` listens."""
+    from entities.announcements import TOOLS_CHANGED, announce
+
+    if "ontology" in revision.settings_before:
+        announce(TOOLS_CHANGED)
 
 
 def _core_tool_names() -> list[str]:

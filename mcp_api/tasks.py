@@ -2,13 +2,13 @@
 
 from entities.jobs import every
 from entities.locks import lock
-from mcp_api.handlers.refreshing import is_due, refresh
+from mcp_api.handlers.refreshing import due_among, refresh
 from mcp_api.handlers.registering import all_handlers
 
 
 @every(3, "refresh-handlers")
 def refresh_handlers() -> None:
-    if any(map(is_due, all_handlers())):
+    if due_among(all_handlers()):
         with lock("refresh handlers") as taken:
             if taken:
-                refresh(list(filter(is_due, all_handlers())))
+                refresh(due_among(all_handlers()))

@@ -1,21 +1,23 @@
 """`handlers.yaml` in LORE_HOME: the only place that can name a command to run."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.conf import settings
 
 from entities.access import Role
+from entities.decoding import Undecodable, decode
 from entities.errors import Invalid, did_you_mean, quoted
 from mcp_api.handlers.handler import DEFAULT_ROLE, Handler
 
-_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
-    "command": ((list,), "a list, such as [python, linker.py]"),
-    "env": ((dict,), "names with their values"),
-    "role": ((str,), "the name of a role"),
-    "world": ((str,), "a world's id"),
-    "timeout": ((int, float), "a number of seconds"),
-    "max_reply_kb": ((int,), "a whole number"),
+_KINDS: dict[str, tuple[type, str]] = {
+    "command": (list, "a list of words, such as [python, linker.py]"),
+    "env": (dict, "names with their values"),
+    "role": (str, "the name of a role"),
+    "world": (str, "a world's id"),
+    "timeout": (float, "a number of seconds"),
+    "max_reply_kb": (int, "a whole number"),
 }
 
 
@@ -56,48 +58,49 @@ def read_config() -> Configured:
 
 
 def _entries(path: Path) -> list[tuple[str, int, Any]]:
-    import yaml
+    """Each one's name, line and settings. A name's repeats come last."""
+    # Imported late: PyYAML would slow every start, and few have this file.
+    from entities.yaml_text import YamlError, load_yaml
 
     try:
-        loader = yaml.SafeLoader(path.read_bytes())
-        root = loader.get_single_node()
-        if root is None:
-            return []
-        if not isinstance(root, yaml.MappingNode):
-            raise Invalid(f"{path}:1: write each handler's name, with its `command:` below it.")
-        return [
-            (str(key.value), key.start_mark.line + 1, loader.construct_object(value, deep=True))
-            for key, value in root.value
-        ]
-    except yaml.MarkedYAMLError as error:
-        # Not the error's own text, which quotes the line, and that may hold a key.
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Invalid(f"{path}:{line}: this is not YAML ({error.problem}).") from None
-    except (yaml.YAMLError, ValueError, RecursionError):
-        raise Invalid(f"{path}: this is not YAML in UTF-8.") from None
+        root, duplicates = load_yaml(decode(path.read_bytes()))
+    except YamlError as error:
+        raise Invalid(f"{path}:{error.line}: {error.message}.") from None
+    except Undecodable:
+        raise Invalid(f"{path}: this is not text. Save it as UTF-8.") from None
     except OSError as error:
         raise Invalid(f"{path}: {error.strerror}.") from None
+    if not isinstance(named := root.value or {}, dict):
+        raise Invalid(f"{path}:1: write each handler's name, with its `command:` below it.")
+    if inner := next((repeat for repeat in duplicates if repeat.depth > 1), None):
+        raise Invalid(f"{path}:{inner.line}: {quoted(inner.key)} is given twice. Remove one.")
+    nodes = [*named.items(), *((repeat.key, repeat.node) for repeat in duplicates)]
+    return [(name, node.key_line, node.plain()) for name, node in nodes]
 
 
 def _handler(name: str, entry: Any) -> Handler:
     if not isinstance(entry, dict) or not entry.get("command"):
         raise Invalid("it needs a `command`. A handler with a URL is added by `lore handler add`.")
-    for key, value in entry.items():
-        if key not in _KINDS:
-            advice = did_you_mean(str(key), _KINDS)
-            raise Invalid(f"there is no setting {quoted(str(key))}.{advice} Settings: {', '.join(_KINDS)}.")
-        if type(value) not in _KINDS[key][0]:
-            raise Invalid(f"{key}: give {_KINDS[key][1]}.")
-    checked: dict[str, Any] = {
-        "command": tuple(_word("command", word) for word in entry["command"]),
-        "env": {_word("env", key): _word("env", value) for key, value in entry.get("env", {}).items()},
-        "role": Role.named(entry.get("role", DEFAULT_ROLE)),
-    }
-    return Handler(name, **entry | checked)
+    given = {key: _setting(key, value) for key, value in entry.items()}
+    given |= {"command": tuple(given["command"]), "role": Role.named(given.get("role", DEFAULT_ROLE))}
+    return Handler(name, **given)
 
 
-def _word(key: str, value: Any) -> str:
-    # YAML reads 010 as 8 and `no` as false, which is not what the program should be given.
-    if not isinstance(value, str):
-        raise Invalid(f"{key}: each value must be text. Put numbers, true and false in quotes.")
+def _setting(key: str, value: Any) -> Any:
+    if key not in _KINDS:
+        advice = did_you_mean(key, _KINDS)
+        raise Invalid(f"there is no setting {quoted(key)}.{advice} Settings: {', '.join(_KINDS)}.")
+    kind, wanted = _KINDS[key]
+    if kind in (int, float):
+        with suppress(TypeError, ValueError):
+            return kind(value)
+    if not (isinstance(value, kind) and _is_plain(value)):
+        raise Invalid(f"{key}: give {wanted}.")
     return value
+
+
+def _is_plain(value: Any) -> bool:
+    """Text, or a collection of texts. YAML reads `~` as empty, which as a world would mean every world."""
+    if isinstance(value, dict):
+        return all(isinstance(part, str) for part in value.values())
+    return all(isinstance(part, str) and part for part in (value if isinstance(value, list) else [value]))

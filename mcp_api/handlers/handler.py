@@ -7,6 +7,7 @@ from hashlib import blake2b
 from urllib.parse import urlsplit
 
 from entities.access import Caller, Role
+from entities.decoding import printable
 from entities.errors import Invalid, LoreError, quoted
 
 # Between a handler's name and its tool's. No handler's name holds it, so one cannot pose as another.
@@ -65,7 +66,7 @@ class Handler:
         """The handler's own words, fit to store and to repeat in a message."""
         if self.secret:
             words = words.replace(self.secret, "***")
-        return " ".join("".join(c if c.isprintable() else " " for c in words[:500]).split())
+        return " ".join(printable(words[:500]).split())
 
 
 def digest(text: str) -> str:

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from django.db import connection
-
 from entities.errors import Invalid
+from entities.store import release_connection
 from mcp_api.handlers.handler import Handler, HandlerFailed
 from mcp_api.handlers.offered import ExternalTool
 
@@ -36,9 +35,7 @@ async def call_external(tool: ExternalTool, arguments: Mapping[str, Any]) -> "Ca
 
 def call_external_blocking(tool: ExternalTool, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The structured content, or else `{"content": [...]}`. A tool's error is raised as `Invalid`."""
-    if not connection.in_atomic_block:
-        # Back to the pool, for others to use during the wait.
-        connection.close()
+    release_connection()
     result = asyncio.run(_call(tool, arguments))
     if result.is_error:
         raise Invalid(text_of(result) or f"{tool.name} failed, and gave no reason.")

@@ -33,12 +33,8 @@ class Status(NamedTuple):
     checked_at: datetime | None
 
 
-def status_of(handler: Handler) -> Status:
-    """As it was last seen."""
-    return statuses_of([handler])[0]
-
-
 def statuses_of(handlers: Sequence[Handler]) -> list[Status]:
+    """As they were last seen."""
     rows = {row.name: row for row in HandlerListing.objects.filter(name__in=[one.name for one in handlers])}
     return [_status(handler, rows.get(handler.name)) for handler in handlers]
 
@@ -49,9 +45,12 @@ def _status(handler: Handler, row: HandlerListing | None) -> Status:
     return Status(handler, _names(json.loads(row.tools)), row.left_out, row.error, row.checked_at)
 
 
-def is_due(handler: Handler) -> bool:
-    status = status_of(handler)
-    interval = _COMMAND_INTERVAL if handler.command and not status.error else _URL_INTERVAL
+def due_among(handlers: Sequence[Handler]) -> list[Handler]:
+    return [status.handler for status in statuses_of(handlers) if _is_due(status)]
+
+
+def _is_due(status: Status) -> bool:
+    interval = _COMMAND_INTERVAL if status.handler.command and not status.error else _URL_INTERVAL
     return status.checked_at is None or timezone.now() - status.checked_at > interval
 
 

@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+with Path("pids").open("a") as pids:
+    pids.write(f"{os.getpid()}\n")
 print("A banner, which is no message", flush=True)
 for line in sys.stdin:
     message = json.loads(line)
@@ -20,7 +22,6 @@ for line in sys.stdin:
     elif name == "env":
         reply = {"result": {"content": [], "structuredContent": dict(os.environ)}}
     elif name:
-        Path("pid").write_text(str(os.getpid()))
         if name == "crash":
             sys.exit(1)
         while True:

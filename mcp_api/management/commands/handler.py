@@ -8,7 +8,7 @@ from entities.access import Role
 from entities.management.base import LoreCommand
 from mcp_api.handlers.config_file import read_config
 from mcp_api.handlers.handler import DEFAULT_REPLY_KB, DEFAULT_ROLE, DEFAULT_TIMEOUT
-from mcp_api.handlers.refreshing import Status, refresh, status_of
+from mcp_api.handlers.refreshing import Status, refresh, statuses_of
 from mcp_api.handlers.registering import (
     Options,
     all_handlers,
@@ -52,7 +52,7 @@ class Command(LoreCommand):
         for problem in problems:
             self.stderr.write(problem)
         if action == "list":
-            self._list([status_of(handler) for handler in all_handlers()], as_json=options["json"])
+            self._list(statuses_of(all_handlers()), as_json=options["json"])
         elif action == "remove":
             remove_handler(name)
             self.stdout.write(f"The handler {name} is removed.")

@@ -171,8 +171,9 @@ def test_a_command_that_misbehaves_is_ended(config, name, timeout, words):
     refresh(all_handlers())
     configure(config, timeout=timeout)
     assert words in failure(f"local__{name}")
+    # On a slow machine the time may be up before the program has run at all. The pid is then the refresh's.
     with pytest.raises(ProcessLookupError):
-        os.kill(int((config.parent / "pid").read_text()), 0)
+        os.kill(int((config.parent / "pids").read_text().split()[-1]), 0)
 
 
 def test_a_command_that_is_missing_says_so(config):

@@ -138,6 +138,19 @@ def test_a_malformed_list_leaves_the_last_good_one(stand_in, on_list):
     assert names() == ["x__echo"]
 
 
+def test_a_look_that_finds_the_same_tools_wakes_no_listener(
+    stand_in, settings, django_capture_on_commit_callbacks
+):
+    attach("x", stand_in.url)
+    # Never reached, since the callbacks are not run.
+    settings.REDIS_URL = "redis://localhost"
+    with django_capture_on_commit_callbacks() as announcements:
+        refresh(all_handlers())
+        stand_in.tools = [tool("new")]
+        refresh(all_handlers())
+    assert len(announcements) == 1
+
+
 def test_every_page_of_a_list_is_read(stand_in):
     pages = {None: {"tools": [tool("a")], "nextCursor": "2"}, "2": {"tools": [tool("b")]}}
     stand_in.on_list = lambda _, params: pages[params.get("cursor")]
@@ -205,7 +218,10 @@ def test_the_doctor_mentions_a_dead_handler(stand_in):
     ("entry", "words"),
     [
         ("{command: python x.py}", "command: give a list"),
-        ("{command: [x, 010]}", "in quotes"),
+        ("{command: [x, [y]]}", "command: give a list of words"),
+        ("{command: [x], world: ~}", "world: give a world's id"),
+        ("{command: [x], timeout: soon}", "timeout: give a number"),
+        ("{command: [x], max_reply_kb: 1.5}", "max_reply_kb: give a whole number"),
         ("{command: [x], timout: 5}", "Did you mean timeout"),
         ("{command: [x], role: king}", "no role 'king'"),
         ("{url: 'http://localhost'}", "lore handler add"),
@@ -219,7 +235,30 @@ def test_a_bad_entry_of_the_config_file_is_named_and_the_others_serve(config, en
         remove_handler("good")
 
 
-@pytest.mark.parametrize("content", [b"a: [", b"- a", b"\xff\xff", b"a: 2020-13-45", b"[" * 600])
+def test_the_config_file_is_read_as_it_was_written(config):
+    entry = "a: {command: [x, 010, no], env: {N: 1.50, E: ''}, timeout: 2.5, max_reply_kb: 8}\n"
+    config.write_text(entry + "a: {command: [y]}", encoding="utf-16")
+    (handler,), (problem,) = read_config()
+    assert (handler.command, handler.env) == (("x", "010", "no"), {"N": "1.50", "E": ""})
+    assert (handler.timeout, handler.max_reply_kb) == (2.5, 8)
+    assert problem.startswith(f"{config}:2: a: this name is used twice")
+
+
+ALIAS_BOMB = "a0: &a0 {k: v}\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(ALIAS_BOMB, "aliases repeat"), ("a:\n  role: owner\n  role: player", ":3: 'role' is given twice")],
+    ids=["aliases", "repeated key"],
+)
+def test_a_config_file_that_cannot_be_read_one_way_is_refused_whole(config, text, words):
+    config.write_text(text)
+    handlers, (problem,) = read_config()
+    assert handlers == [] and words in problem
+
+
+@pytest.mark.parametrize("content", [b"a: [", b"- a", b"\xff\xff", b"\1" * 9, b"a: 2020-13-45", b"[" * 600])
 def test_a_config_file_that_is_no_yaml_breaks_nothing(config, content):
     config.write_bytes(content)
     assert read_config().problems[0].startswith(str(config))

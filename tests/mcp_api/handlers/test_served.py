@@ -29,7 +29,7 @@ def test_stalled_calls_hold_up_nothing_else_and_carry_nothing_of_the_callers(lor
         lore.run("handler", "add", "x", stand_in.url, "--timeout", "600")
         stalled = [threads.submit(server.call, "x__stall") for _ in range(20)]
         try:
-            eventually(lambda: len(stand_in.calls) == 20, 20)
+            eventually(lambda: len(stand_in.calls) == 20)
             assert "x__echo" in listed(server, headers)
             assert "error" not in server.call("lookup", query="Roland")
             result = server.rpc("tools/call", {"name": "x__echo"}, headers)["result"]
