@@ -1,11 +1,31 @@
-"""The arguments that tools share, each declared once."""
+"""The arguments that tools share, each declared once, and how a wrong one is refused."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from entities.errors import Invalid
 
 MAX_PAGE_SIZE = 1000
 MAX_TEXT_LENGTH = 1000
+_MOST_PROBLEMS = 5
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+
+def refusal(error: ValidationError, of_unknown: Callable[[str], str]) -> Invalid:
+    """Each problem starts with its argument's name. `of_unknown` words that of a name that is not taken."""
+    problems = []
+    for problem in error.errors()[:_MOST_PROBLEMS]:
+        where = ".".join(map(str, problem["loc"]))[:100]
+        if problem["type"] == "extra_forbidden" and len(problem["loc"]) == 1:
+            problems.append(f"{where}: {of_unknown(where)}")
+        else:
+            problems.append(f"{where or 'body'}: {problem['msg'].removeprefix('Value error, ')}.")
+    return Invalid(" ".join(problems))
 
 
 def _checked(text: str, longest: int | None = MAX_TEXT_LENGTH) -> str:

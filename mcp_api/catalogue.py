@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from entities.access import Caller
 from entities.audience import PLAYER
-from entities.errors import Invalid, LoreError, NotFound, did_you_mean, quoted
+from entities.errors import Invalid, LoreError, NotFound
 from entities.worlds import World, world_for, worlds_of
 from mcp_api.context import context_of
-from mcp_api.registry import Tool, all_tools, core_tool
+from mcp_api.registry import Tool, all_tools, core_tool, no_such_tool
 
 
 def tools_for(caller: Caller) -> list[Tool]:
@@ -55,6 +55,4 @@ def _worlds_with(caller: Caller, name: str) -> list[str]:
     by_world = {world.id: _generated(caller, world) for world in worlds_of(caller)}
     if having := [world_id for world_id, tools in by_world.items() if name in tools]:
         return having
-    core = [tool.name for tool in all_tools()]
-    advice = did_you_mean(name, [*core, *(other for tools in by_world.values() for other in tools)])
-    raise NotFound(f"There is no tool {quoted(name)}.{advice} Tools: {', '.join(core)}.")
+    raise no_such_tool(name, (other for tools in by_world.values() for other in tools))

@@ -1,7 +1,9 @@
 """What a proposal that was found in prose rests on, and how it is made canon."""
 
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import Any
+
+from typing_extensions import TypedDict
 
 from entities.access import Caller
 from entities.audience import PLAYER, PUBLIC
@@ -31,12 +33,24 @@ class Evidence(TypedDict):
     new_entities: list[NewEntity]
 
 
+class EvidenceView(TypedDict):
+    """As it is shown. `source` and `line` are today's."""
+
+    quotation: str
+    source: str
+    line: int
+    model: str
+    new_entities: list[NewEntity]
+    # Whether the quotation has left the note.
+    is_stale: bool
+
+
 def quotation_now(world_id: str, evidence: Evidence) -> Quotation | None:
     canon = open_canon(find_world(world_id), graph=SqlGraph())
     return find_quotation(canon, evidence["source_key"], evidence["quotation"])
 
 
-def view_of_evidence(world_id: str, evidence: Evidence) -> dict[str, Any]:
+def view_of_evidence(world_id: str, evidence: Evidence) -> EvidenceView:
     found = quotation_now(world_id, evidence)
     return {
         "quotation": evidence["quotation"],

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from entities.errors import Invalid, did_you_mean, quoted
 from mcp_api.registry import GROUPS
 
-CORE, TEMPLATES, HANDLERS = "core", "templates", "handlers"
-NAMES = (CORE, *(group for group in GROUPS if group != TEMPLATES), TEMPLATES, HANDLERS)
+CORE, HANDLERS = "core", "handlers"
+NAMES = (CORE, *GROUPS, HANDLERS)
 
 CORE_TOOLS = (
     "lookup",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
+from typing_extensions import TypedDict
 
 from entities.access import Caller
 from entities.errors import Conflict, Forbidden, LoreError, NotFound
@@ -11,7 +12,20 @@ from entities.models import ToolWrite
 from entities.worlds import World
 from entities.writing import locked
 from mcp_api.calling import call_tool
-from mcp_api.evidence import Evidence, quotation_now, view_of_evidence, write_with_new_ends
+from mcp_api.evidence import Evidence, EvidenceView, quotation_now, view_of_evidence, write_with_new_ends
+
+
+class ProposalView(TypedDict):
+    id: int
+    status: str
+    tool: str
+    arguments: dict[str, Any]
+    proposed_by: str
+    proposed_at: str
+    decided_by: str | None
+    result: dict[str, Any]
+    # Only for a fact that was found in prose.
+    evidence: EvidenceView | None
 
 
 class Outcome(NamedTuple):
@@ -25,7 +39,7 @@ def proposals_of(world: World) -> QuerySet[ToolWrite]:
     return ToolWrite.objects.filter(world=world.pk).exclude(status=ToolWrite.Status.DONE).order_by("pk")
 
 
-def view_of(proposal: ToolWrite) -> dict[str, Any]:
+def view_of(proposal: ToolWrite) -> ProposalView:
     return {
         "id": proposal.pk,
         "status": proposal.status,
@@ -35,8 +49,6 @@ def view_of(proposal: ToolWrite) -> dict[str, Any]:
         "proposed_at": proposal.at.isoformat(),
         "decided_by": proposal.decided_by or None,
         "result": proposal.result,
-        # None, or for a fact found in prose: quotation, source, line, model, new_entities (each a name and
-        # a type), and is_stale, which says that the quotation has left the note.
         "evidence": proposal.evidence and view_of_evidence(proposal.world.slug, proposal.evidence),
     }
 
@@ -50,7 +62,7 @@ def decide(
     """
     _check_right(caller)
     with locked(world):
-        proposal = proposals_of(world).filter(pk=proposal_id).first() if 0 < proposal_id < 2**63 else None
+        proposal = proposals_of(world).filter(pk=proposal_id).first()
         if proposal is None:
             raise NotFound(f"World {world.id} has no proposal {proposal_id}.")
         if proposal.status != ToolWrite.Status.PENDING:
@@ -78,8 +90,8 @@ def decide_each(
         try:
             outcome = Outcome(one, decide(caller, world, one, approve=approve, force=force))
         except LoreError as error:
-            is_named = f"proposal {one}" in str(error).lower()
-            outcome = Outcome(one, None, str(error) if is_named else f"Proposal {one} still waits. {error}")
+            waits = proposals_of(world).filter(pk=one, status=ToolWrite.Status.PENDING).exists()
+            outcome = Outcome(one, None, f"Proposal {one} still waits. {error}" if waits else str(error))
         yield outcome
 
 

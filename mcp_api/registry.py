@@ -1,20 +1,20 @@
 """A tool is one typed function, whose declaration gives its schemas, its validation and its docs."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from types import new_class
 from typing import Any, ClassVar, TypeVar, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ValidationError, create_model
 from pydantic.fields import FieldInfo
 
 from entities.access import Caller
 from entities.audience import PLAYER
-from entities.errors import Invalid, NotFound, did_you_mean, quoted
-from mcp_api.arguments import AudienceArgument, IdempotencyKey, WorldId
+from entities.errors import NotFound, did_you_mean, quoted
+from mcp_api.arguments import Arguments, AudienceArgument, IdempotencyKey, WorldId, refusal
 from mcp_api.results import EditResult
 
 TEMPLATES = "templates"
@@ -102,8 +102,7 @@ class Tool:
             fields |= {"dry_run": (bool, False), "idempotency_key": (IdempotencyKey | None, None)}
         if not self.writes:
             fields["audience"] = (AudienceArgument, None)
-        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
-        return create_model(self.name, __config__=config, **fields)
+        return create_model(self.name, __base__=Arguments, **fields)
 
     @cached_property
     def _fields(self) -> dict[str, FieldInfo]:
@@ -121,16 +120,12 @@ class Tool:
         try:
             values = dict(self.arguments.model_validate(given))
         except ValidationError as error:
-            raise Invalid(" ".join(map(self._explain, error.errors()[:5]))) from None
+            raise refusal(error, self._no_such_argument) from None
         return {field.alias or name: values[name] for name, field in self.arguments.model_fields.items()}
 
-    def _explain(self, error: Any) -> str:
-        where = ".".join(map(str, error["loc"]))[:100]
-        if error["type"] == "extra_forbidden" and len(error["loc"]) == 1:
-            known = list(self._fields)
-            advice = did_you_mean(where, known)
-            return f"{where}: {self.name} has no such argument.{advice} It takes {', '.join(known)}."
-        return f"{where}: {error['msg'].removeprefix('Value error, ')}."
+    def _no_such_argument(self, name: str) -> str:
+        known = list(self._fields)
+        return f"{self.name} has no such argument.{did_you_mean(name, known)} It takes {', '.join(known)}."
 
 
 @cache
@@ -170,5 +165,10 @@ def core_tool(name: str) -> Tool | None:
 def find_tool(name: str) -> Tool:
     if found := core_tool(name):
         return found
-    names = [known.name for known in all_tools()]
-    raise NotFound(f"There is no tool {quoted(name)}.{did_you_mean(name, names)} Tools: {', '.join(names)}.")
+    raise no_such_tool(name)
+
+
+def no_such_tool(name: str, generated: Iterable[str] = ()) -> NotFound:
+    core = [known.name for known in all_tools()]
+    advice = did_you_mean(name, [*core, *generated])
+    return NotFound(f"There is no tool {quoted(name)}.{advice} Tools: {', '.join(core)}.")

@@ -8,7 +8,9 @@ from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.queries.ties import Claim
-from timeline import Verdict, Window
+from timeline import Extent, Verdict, Window
+
+_LONGEST_TEXT = 300
 
 
 class WorldResult(TypedDict):
@@ -64,6 +66,14 @@ def entity_out(entity: EntityRecord) -> EntityOut:
 
 def period_out(canon: Canon, window: Window) -> PeriodOut:
     return {"valid_from": canon.show(window.start), "valid_until": canon.show(window.end)}
+
+
+def periods_out(canon: Canon, extent: Extent) -> list[PeriodOut]:
+    return [{"valid_from": start, "valid_until": end} for start, end in extent.periods(canon.calendar)]
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
 
 
 def fact_out(canon: Canon, claim: Claim, verdict: Verdict | None = None) -> FactOut:

@@ -10,6 +10,7 @@ from django.http import HttpRequest, QueryDict
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from entities.errors import Invalid, TooLarge, did_you_mean, quoted
+from mcp_api.arguments import refusal
 from rest_api.errors import UnsupportedType
 
 _MEGABYTE = 1024 * 1024
@@ -24,18 +25,14 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def validated(model: type[Model], given: Mapping[str, Any]) -> Model:
+    def not_known(name: str) -> str:
+        known = list(model.model_fields)
+        return f"this is not known here.{did_you_mean(name, known)} Known: {', '.join(known)}."
+
     try:
         return model.model_validate(given)
     except ValidationError as error:
-        raise Invalid(" ".join(_explain(model, problem) for problem in error.errors()[:5])) from None
-
-
-def _explain(model: type[BaseModel], problem: Any) -> str:
-    where = ".".join(map(str, problem["loc"]))[:100] or "body"
-    if problem["type"] == "extra_forbidden":
-        known = list(model.model_fields)
-        return f"{where}: this is not known here.{did_you_mean(where, known)} Known: {', '.join(known)}."
-    return f"{where}: {problem['msg'].removeprefix('Value error, ')}."
+        raise refusal(error, not_known) from None
 
 
 def single_values(parameters: QueryDict) -> dict[str, str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from typing_extensions import TypedDict
 
@@ -15,6 +16,7 @@ from entities.errors import Invalid, quoted
 
 Item = TypeVar("Item")
 Out = TypeVar("Out")
+Row = TypeVar("Row", bound=Model)
 Position = tuple[str | int, ...]
 
 _LARGEST_NUMBER = 2**63 - 1
@@ -62,6 +64,12 @@ class Pager:
         query["cursor"] = cursor = urlsafe_b64encode(last.encode()).decode().rstrip("=")
         url = self.request.build_absolute_uri(f"?{query.urlencode()}")
         return {"results": results, "next": url, "next_cursor": cursor}
+
+    def page_by_pk(self, rows: QuerySet[Row], show: Callable[[Row], Out]) -> Page[Out]:
+        """For rows that are listed oldest first, and whose pks are their ids."""
+        (after,) = self.after(int) or (0,)
+        rest = rows.filter(pk__gt=after).order_by("pk")[: self.limit + 1]
+        return self.page(rest, lambda row: (row.pk,), lambda taken: map(show, taken))
 
     def page_of_all(
         self, items: Iterable[Item], key: Callable[[Item], str], show: Callable[[Item], Out]

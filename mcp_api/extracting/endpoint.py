@@ -13,6 +13,7 @@ import httpx2
 from django.conf import settings
 
 from entities.authentication import is_loopback
+from entities.decoding import printable
 from entities.errors import Invalid, LoreError
 
 _TRIES = 4
@@ -153,8 +154,7 @@ class Endpoint:
             text = str(json.loads(text)["error"]["message"])
         for secret in filter(None, (self._key, self._url.password, self._url.query.decode())):
             text = text.replace(secret, "…")
-        printable = "".join(char if char.isprintable() else " " for char in text[:300])
-        return " ".join(printable.split()).rstrip(".") or "(nothing)"
+        return " ".join(printable(text[:300]).split()).rstrip(".") or "(nothing)"
 
 
 def _completions_url(base: str) -> httpx2.URL:

@@ -9,7 +9,7 @@ from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from mcp_api.paging import Page
-from mcp_api.results import EntityOut, PagedResult, entity_out
+from mcp_api.results import EntityOut, PagedResult, entity_out, shortened
 from templates_engine.logs import LogEntry
 from templates_engine.queries.model import Query, Source, Term
 from templates_engine.running.grouping import Group
@@ -17,7 +17,6 @@ from templates_engine.running.rows import Batch, Row
 from templates_engine.running.runner import Run
 from timeline import Date
 
-_LONGEST_TEXT = 300
 _MOST_NAMES = 20
 
 
@@ -118,7 +117,7 @@ def _selected(canon: Canon, terms: Iterable[Term], batch: Batch, row: Row) -> di
 
 
 def _shortened(value: Any) -> Any:
-    return f"{value[:_LONGEST_TEXT]}…" if isinstance(value, str) and len(value) > _LONGEST_TEXT else value
+    return shortened(value) if isinstance(value, str) else value
 
 
 def _instance_out(entity: EntityRecord, fields: dict[str, Any], batch: Batch, at: Date | None) -> InstanceOut:

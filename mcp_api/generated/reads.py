@@ -15,7 +15,7 @@ from mcp_api.generated.answers import (
     result_type_of,
     value_out,
 )
-from mcp_api.generated.tool import Argument, GeneratedTool, argument_for, optional, paging
+from mcp_api.generated.tool import Argument, GeneratedTool, argument_for, instance_argument, optional, paging
 from mcp_api.paging import Page
 from mcp_api.tools.identity import ContextResult, context_of_entity
 from templates_engine.given import given_entity
@@ -23,7 +23,7 @@ from templates_engine.logs import latest_entries
 from templates_engine.queries.arguments import AT_TIME
 from templates_engine.queries.model import Query
 from templates_engine.queries.standard import listing_query, orders_of
-from templates_engine.schema import DeclaredTool, Field, FieldType, Template
+from templates_engine.schema import DeclaredTool, Field, Template
 from templates_engine.values import field_values
 
 _PAGE_SIZE = 20
@@ -126,9 +126,8 @@ def get_tool(template: Template, *, for_players: bool) -> GeneratedTool:
     names = tuple(name for name, log in template.logs.items() if not (for_players and log.secret))
 
     def declare() -> dict[str, Argument]:
-        entity = argument_for(Field("entity", FieldType.ENTITY, of=(template.type,)), required=True)
         log = {"log": optional(Literal[names])} if names else {}
-        return {"entity": entity, AT_TIME: optional(Text), **log, **paging(_PAGE_SIZE)}
+        return {"entity": instance_argument(template), AT_TIME: optional(Text), **log, **paging(_PAGE_SIZE)}
 
     return GeneratedTool(
         run,

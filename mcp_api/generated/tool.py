@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 from entities.naming import field_key, fold
 from mcp_api.arguments import Cursor, Limit, LongText, Text
 from mcp_api.registry import TEMPLATES, Tool
-from templates_engine.schema import Field, FieldType
+from templates_engine.schema import Field, FieldType, Template
 
 # An argument's annotation and its default, which is `...` where it is required.
 Argument = tuple[Any, Any]
@@ -82,16 +82,20 @@ def optional(annotation: Any) -> Argument:
     return annotation | None, None
 
 
-def argument_for(field: Field, *, required: bool, description: str = "") -> Argument:
+def argument_for(field: Field, *, required: bool) -> Argument:
     annotation = _annotation(field)
     if field.items:
         annotation = Annotated[
             list[annotation],  # type: ignore[valid-type]
             BeforeValidator(_as_list),
         ]
-    if description := description or field.description or _hint(field):
+    if description := field.description or _hint(field):
         annotation = Annotated[annotation, pydantic.Field(description=description)]
     return (annotation, ...) if required else optional(annotation)
+
+
+def instance_argument(template: Template) -> Argument:
+    return argument_for(Field("entity", FieldType.ENTITY, of=(template.type,)), required=True)
 
 
 def _annotation(field: Field) -> Any:

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from entities.editing.editor import Editor
 from mcp_api.arguments import LongText, Text
 from mcp_api.generated.answers import EntryOut, entry_out
-from mcp_api.generated.tool import Argument, GeneratedTool, argument_for, optional
+from mcp_api.generated.tool import Argument, GeneratedTool, argument_for, instance_argument, optional
 from mcp_api.results import EntityOut, entity_out
 from mcp_api.tools.writes.entities import EntityWritten, entity_written, is_secret_key
 from templates_engine.adding import NewInstance, add_instance, lifespan_arguments
@@ -79,7 +79,7 @@ def log_tool(template: Template, log: Log) -> GeneratedTool:
 
     def declare() -> dict[str, Argument]:
         return {
-            "entity": argument_for(Field("entity", FieldType.ENTITY, of=(template.type,)), required=True),
+            "entity": instance_argument(template),
             "date": argument_for(_DATE, required=True),
             **{names[name]: argument_for(one, required=one.required) for name, one in log.fields.items()},
             "secret": optional(bool),

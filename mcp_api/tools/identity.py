@@ -29,10 +29,9 @@ from mcp_api.results import (
     entity_out,
     fact_out,
     period_out,
+    shortened,
 )
 from timeline import Date, Verdict
-
-_LONGEST_PROPERTY = 300
 
 
 class MatchOut(EntityOut):
@@ -122,10 +121,7 @@ def context_of_entity(canon: Canon, found: EntityRecord, at: Date | None, page: 
 
 
 def _shortened(value: str | list[str]) -> str | list[str]:
-    def cut(text: str) -> str:
-        return text if len(text) <= _LONGEST_PROPERTY else f"{text[:_LONGEST_PROPERTY]}…"
-
-    return cut(value) if isinstance(value, str) else [cut(item) for item in value]
+    return shortened(value) if isinstance(value, str) else list(map(shortened, value))
 
 
 class ListedOut(EntityOut):

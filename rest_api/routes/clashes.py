@@ -1,6 +1,6 @@
 """Where a file changed what an edit had changed."""
 
-from typing import Literal, cast
+from typing import Literal, cast, get_type_hints
 
 from typing_extensions import TypedDict
 
@@ -15,20 +15,8 @@ from rest_api.operations import Number, operation
 from rest_api.paging import Page, Pager
 
 _LIST = "worlds/<world>/clashes"
-
-
-class ClashItem(TypedDict):
-    id: int
-    status: str
-    entity_id: str
-    entity: str
-    about: str
-    file: str
-    line: int
-    file_says: str
-    edit_says: str
-    edited_in: int
-    detected_in: int
+# An object in JSON, where the tuple would be a list.
+ClashItem = TypedDict("ClashItem", get_type_hints(clashes.ClashView))  # type: ignore[misc]
 
 
 class Settlement(Input):
@@ -44,13 +32,9 @@ def list_clashes(
     canon: Canon, pager: Pager, status: Literal["open", "kept_edit", "took_file", "lapsed", "all"] = "open"
 ) -> Page[ClashItem]:
     """List clashes, oldest first"""
-    (after,) = pager.after(int) or (0,)
-    found = clashes.clashes_of(canon.world.pk).filter(pk__gt=after)
-    found = found if status == "all" else found.filter(status=status)
-    return pager.page(
-        found[: pager.limit + 1],
-        lambda clash: (clash.pk,),
-        lambda taken: [_item(clashes.view_of(clash)) for clash in taken],
+    found = clashes.clashes_of(canon.world.pk)
+    return pager.page_by_pk(
+        found if status == "all" else found.filter(status=status), lambda clash: _item(clashes.view_of(clash))
     )
 
 

@@ -1,6 +1,6 @@
 """Writes that wait until a person approves them."""
 
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Literal
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -8,7 +8,6 @@ from typing_extensions import TypedDict
 from entities.access import Caller
 from entities.canon import Canon
 from entities.errors import Invalid, NotFound
-from entities.models import ToolWrite
 from entities.worlds import world_for
 from mcp_api import proposals
 from rest_api.inputs import Input
@@ -17,32 +16,7 @@ from rest_api.paging import Page, Pager
 
 _LIST = "worlds/<world>/proposals"
 _Force = Annotated[bool, Field(description="Approve a fact even if its quotation has left the note")]
-
-
-class NewEntityItem(TypedDict):
-    name: str
-    type: str
-
-
-class EvidenceItem(TypedDict):
-    quotation: str
-    source: str
-    line: int
-    model: str
-    new_entities: list[NewEntityItem]
-    is_stale: bool
-
-
-class ProposalItem(TypedDict):
-    id: int
-    status: str
-    tool: str
-    arguments: dict[str, Any]
-    proposed_by: str
-    proposed_at: str
-    decided_by: str | None
-    result: dict[str, Any]
-    evidence: EvidenceItem | None
+ProposalItem = proposals.ProposalView
 
 
 class Decisions(Input):
@@ -61,19 +35,13 @@ class Decided(TypedDict):
     failed: list[Undecided]
 
 
-def _item(proposal: ToolWrite) -> ProposalItem:
-    return cast(ProposalItem, proposals.view_of(proposal))
-
-
 @operation("GET", _LIST, gm_only=True)
 def list_proposals(
     canon: Canon, pager: Pager, status: Literal["pending", "approved", "rejected", "all"] = "pending"
 ) -> Page[ProposalItem]:
     """List proposals, oldest first"""
-    (after,) = pager.after(int) or (0,)
-    found = proposals.proposals_of(canon.world).filter(pk__gt=after)
-    found = found if status == "all" else found.filter(status=status)
-    return pager.page(found[: pager.limit + 1], lambda one: (one.pk,), lambda taken: map(_item, taken))
+    found = proposals.proposals_of(canon.world)
+    return pager.page_by_pk(found if status == "all" else found.filter(status=status), proposals.view_of)
 
 
 @operation("POST", f"{_LIST}/decide")
@@ -90,7 +58,7 @@ def decide_proposals(caller: Caller, world: str, body: Decisions) -> Decided:
         *proposals.decide_each(caller, found, body.reject, approve=False),
     ]
     return {
-        "decided": [_item(one.proposal) for one in outcomes if one.proposal],
+        "decided": [proposals.view_of(one.proposal) for one in outcomes if one.proposal],
         "failed": [{"id": one.id, "error": one.problem} for one in outcomes if not one.proposal],
     }
 
@@ -99,7 +67,7 @@ def decide_proposals(caller: Caller, world: str, body: Decisions) -> Decided:
 def read_proposal(canon: Canon, id: Number) -> ProposalItem:
     """Read a proposal"""
     if proposal := proposals.proposals_of(canon.world).filter(pk=id).first():
-        return _item(proposal)
+        return proposals.view_of(proposal)
     raise NotFound(f"id: world {canon.world.id} has no proposal {id}.")
 
 
@@ -109,10 +77,12 @@ def approve_proposal(caller: Caller, world: str, id: Number, force: _Force = Fal
 
     If canon has changed so that it fails, the proposal still waits.
     """
-    return _item(proposals.decide(caller, world_for(caller, world), id, approve=True, force=force))
+    return proposals.view_of(
+        proposals.decide(caller, world_for(caller, world), id, approve=True, force=force)
+    )
 
 
 @operation("POST", f"{_LIST}/<id>/reject")
 def reject_proposal(caller: Caller, world: str, id: Number) -> ProposalItem:
     """Turn a proposal down"""
-    return _item(proposals.decide(caller, world_for(caller, world), id, approve=False))
+    return proposals.view_of(proposals.decide(caller, world_for(caller, world), id, approve=False))

@@ -49,7 +49,7 @@ def read_source(canon: Canon, id: str) -> SourceDetail:
     Players do not get its `text`. What it says is at `facts?source=PATH`.
     """
     source = sources.find_source(canon, id)
-    detail = SourceDetail(id=source.id, path=source.path, kind=source.kind)
+    detail = SourceDetail(**_item(source))
     if (text := sources.text_of(canon, source)) is not None:
         detail["text"] = text
     return detail

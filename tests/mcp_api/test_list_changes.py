@@ -51,7 +51,8 @@ def test_nobody_hears_of_another_worlds_templates(lore, fen, tmp_path):
             with anyio.move_on_after(1) as silence:
                 await anext(changes)
             await anyio.to_thread.run_sync(ingest(moor, {"flock.yaml": SHIP.replace("Ship", "Flock")}))
-            await anext(changes)
+            with anyio.fail_after(60):
+                await anext(changes)
             names = await tool_names(outsider)
         return silence.cancelled_caught, "list_flock" in names, "list_ship" in names
 

@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
         server.requests.append(request | {"path": self.path, "headers": dict(self.headers)})
         reply = server.script.pop(0) if server.script else server.answer(server.prose[-1])
         if reply is None:
-            server.closing.wait(60)
+            server.closing.wait()
             return
         status, headers, body = reply
         self.send_response(status)

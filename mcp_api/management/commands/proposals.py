@@ -4,11 +4,12 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from entities.decoding import printable
 from entities.management.base import OPERATOR, LoreCommand
 from entities.models import ToolWrite
 from entities.worlds import find_world
 from entities.writing.wording import fact_in_words
-from mcp_api.proposals import decide_each, proposals_of, view_of
+from mcp_api.proposals import ProposalView, decide_each, proposals_of, view_of
 
 _IDS = re.compile(r"([0-9]{1,18})(?:-([0-9]{1,18}))?")
 
@@ -32,9 +33,9 @@ class Command(LoreCommand):
             self.print_json([view_of(proposal) for proposal in waiting])
             return
         if action == "list" or (options["all"] and not waiting):
-            self.stdout.write(
-                "\n".join(_in_words(view_of(one)) for one in waiting) or "No proposal is waiting."
-            )
+            # Control characters could redraw the terminal, and so disguise what is being approved.
+            shown = ("\n    ".join(map(printable, _lines(view_of(one)))) for one in waiting)
+            self.stdout.write("\n".join(shown) or "No proposal is waiting.")
             return
         if bool(options["ids"]) == options["all"]:
             raise CommandError(f"Give the ids to {action}, or else --all. `lore proposals` lists them.")
@@ -62,14 +63,14 @@ def _ids_in(text: str, pending: list[int]) -> list[int]:
     raise CommandError(f"No proposal in {text} is waiting.")
 
 
-def _in_words(view: dict[str, Any]) -> str:
+def _lines(view: ProposalView) -> list[str]:
     if not (evidence := view["evidence"]):
-        arguments = json.dumps(view["arguments"], ensure_ascii=False)
-        return f"{view['id']}  {view['proposed_by']}: {view['tool']} {arguments}"
+        given = json.dumps(view["arguments"], ensure_ascii=False)
+        return [f"{view['id']}  {view['proposed_by']}: {view['tool']} {given}"]
     fact, arguments = view["result"]["fact"], view["arguments"]
     dates = (arguments.get(bound, "") for bound in ("valid_from", "valid_until"))
     words = fact_in_words(fact["subject"], fact["relation"], fact["object"], *dates)
-    lines = [
+    return [
         f"{view['id']}  {words}{'  [secret]' * arguments['secret']}",
         f"“{evidence['quotation']}”",
         f"{evidence['source']}:{evidence['line']}, found by {evidence['model']}",
@@ -77,5 +78,3 @@ def _in_words(view: dict[str, Any]) -> str:
         *(f"Would break a rule: {violation['details']}" for violation in view["result"]["violations"]),
         *["The quotation has since left the note."] * evidence["is_stale"],
     ]
-    # A note's control characters could redraw the terminal, and so disguise what is being approved.
-    return "\n    ".join("".join(char if char.isprintable() else " " for char in line) for line in lines)

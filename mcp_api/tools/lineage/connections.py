@@ -5,7 +5,7 @@ from entities.queries.connections import Connection, connect
 from entities.queries.resolving import resolve_entity
 from mcp_api.arguments import Name, When
 from mcp_api.registry import tool
-from mcp_api.results import EntityOut, FactOut, PeriodOut, WorldResult, entity_out, fact_out
+from mcp_api.results import EntityOut, FactOut, PeriodOut, WorldResult, entity_out, fact_out, periods_out
 from mcp_api.walks import Stopped, stopped
 from timeline import Verdict
 
@@ -35,9 +35,7 @@ def find_connection(canon: Canon, a: Name, b: Name, at_time: When | None = None)
         "path": [entity_out(entity) for entity in connection.entities],
         "facts": [fact_out(canon, claim) for claim in connection.claims],
         "dated": any(claim.window.dated for claim in connection.claims),
-        "periods": [
-            {"valid_from": x, "valid_until": y} for x, y in connection.extent.periods(canon.calendar)
-        ],
+        "periods": periods_out(canon, connection.extent),
         "by_mention": connection.by_mention,
         **stopped(cut=connection.cut),
     }

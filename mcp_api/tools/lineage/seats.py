@@ -9,7 +9,16 @@ from entities.queries.succession import Succession, Tenure, find_seat
 from mcp_api.arguments import Cursor, Limit, Text
 from mcp_api.paging import Page
 from mcp_api.registry import tool
-from mcp_api.results import EntityOut, FactOut, PagedResult, PeriodOut, entity_out, fact_out
+from mcp_api.results import (
+    EntityOut,
+    FactOut,
+    PagedResult,
+    PeriodOut,
+    entity_out,
+    fact_out,
+    period_out,
+    periods_out,
+)
 from mcp_api.walks import Stopped, stopped
 
 
@@ -72,10 +81,10 @@ def succession(
             if gap.after.claim.fact.id in on_page
         ],
         "overlaps": [
-            {"holders": [first.holder.name, second.holder.name], "valid_from": start, "valid_until": end}
+            {"holders": [first.holder.name, second.holder.name], **period}
             for first, second, extent in line.overlaps()
             if second.claim.fact.id in on_page
-            for start, end in extent.periods(canon.calendar)
+            for period in periods_out(canon, extent)
         ],
         "next_cursor": next_cursor,
         **stopped(note, cut=False),
@@ -83,9 +92,8 @@ def succession(
 
 
 def _holder_out(canon: Canon, line: Succession, tenure: Tenure) -> HolderOut:
-    fact = fact_out(canon, tenure.claim)
-    out: HolderOut = {**entity_out(tenure.holder), "fact": fact}
-    periods = line.extent(tenure).periods(canon.calendar)
-    if tenure.claim.window.dated and periods != [(fact["valid_from"], fact["valid_until"])]:
-        out["held"] = [{"valid_from": start, "valid_until": end} for start, end in periods]
+    out: HolderOut = {**entity_out(tenure.holder), "fact": fact_out(canon, tenure.claim)}
+    written, held = tenure.claim.window, periods_out(canon, line.extent(tenure))
+    if written.dated and held != [period_out(canon, written)]:
+        out["held"] = held
     return out

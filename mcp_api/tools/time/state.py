@@ -12,13 +12,7 @@ from entities.queries.surroundings import Surroundings
 from mcp_api.arguments import AsOf, Cursor, Limit, Name, When
 from mcp_api.paging import Page
 from mcp_api.registry import tool
-from mcp_api.results import (
-    EntityOut,
-    FactOut,
-    PagedResult,
-    entity_out,
-    fact_out,
-)
+from mcp_api.results import EntityOut, FactOut, PagedResult, entity_out, fact_out
 from timeline import Date, Verdict
 
 

@@ -11,14 +11,7 @@ from entities.queries.truth import Proposition, gather, judge, propose
 from mcp_api.arguments import AsOf, Cursor, Limit, Name, Text, When
 from mcp_api.paging import Page
 from mcp_api.registry import tool
-from mcp_api.results import (
-    FactOut,
-    PagedResult,
-    PeriodOut,
-    WorldResult,
-    fact_out,
-    period_out,
-)
+from mcp_api.results import FactOut, PagedResult, PeriodOut, WorldResult, fact_out, period_out, periods_out
 from timeline import Window
 
 RelationName = Annotated[Text, Field(description="Such as MEMBER_OF, RULES, LOCATED_IN or CHILD_OF")]
@@ -128,7 +121,7 @@ def true_during(
         **_asked(canon, proposition),
         "recorded": bool(claims),
         "dated": any(claim.window.dated for claim in claims),
-        "periods": [{"valid_from": a, "valid_until": b} for a, b in evidence.extent.periods(canon.calendar)],
+        "periods": periods_out(canon, evidence.extent),
         "facts": [fact_out(canon, claim) for claim in shown],
         "next_cursor": next_cursor,
     }

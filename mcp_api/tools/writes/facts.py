@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from entities.canon import Canon
@@ -12,7 +12,7 @@ from entities.editing.facts import Wording
 from entities.graph.protocol import FactRecord
 from entities.queries.dependents import Dependents
 from entities.queries.ties import Claim
-from mcp_api.arguments import LongText, Name, Text
+from mcp_api.arguments import Arguments, LongText, Name, Text
 from mcp_api.registry import tool
 from mcp_api.results import FactOut, fact_out
 from timeline import Extent
@@ -69,9 +69,7 @@ def update_relation(
     return {"fact": _out(editor.canon, new)}
 
 
-class Replacement(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
-
+class Replacement(Arguments):
     relation: Text | None = None
     subject: Text | None = None
     object: Text | None = None

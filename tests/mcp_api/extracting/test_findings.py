@@ -137,9 +137,7 @@ def test_a_quotation_that_left_the_note_needs_force_and_holds_up_no_other(world,
     joined, sword = (one["id"] for one in waiting())
     assert "has since left the note" in run("proposals")
     printed = run("proposals", "approve", joined, sword)
-    assert (
-        f"Proposal {sword} is approved.\nFAILED: The quotation of proposal {joined} is no longer" in printed
-    )
+    assert f"Proposal {sword} is approved.\nFAILED: Proposal {joined} still waits. The quotation" in printed
     api = Api.holding("editor")
     assert api.send("POST", f"worlds/w/proposals/{joined}/approve").status_code == 409
     assert api.send("POST", f"worlds/w/proposals/{joined}/approve", force="true").status_code == 200

@@ -44,14 +44,20 @@ def test_replies_are_read_as_far_as_they_are_whole(text, count, is_whole):
     assert (len(list(filter(None, reply.answers))), reply.is_whole) == (count, is_whole)
 
 
-def test_passing_faults_are_waited_out(world, llm, waits, settings):
-    settings.LORE_LLM_TIMEOUT = 1
+def test_passing_faults_are_waited_out(world, llm, waits):
     llm.script = [
-        *(failure(429, Retry_After="7"), failure(503), None, found(JOINED)),
+        *(failure(429, Retry_After="7"), failure(503), failure(408), found(JOINED)),
         *((200, {}, b"<html>"), failure(429, Retry_After="Wed, 21 Oct 2015 07:28:00 GMT"), found(SPIES)),
     ]
     assert "Read 3 of 3 passages. Proposed: 2." in run("extract", "--yes")
     assert waits == [7, 2, 4, 1, 0]
+
+
+def test_silence_is_waited_out_and_then_given_up(world, llm, waits, settings):
+    # No reply ever comes, so a slow machine sees the same.
+    settings.LORE_LLM_TIMEOUT, llm.answer = 0.05, lambda prose: None
+    assert "FAILED" in run("extract", "--yes", "--limit", 1)
+    assert waits == [1, 2, 4]
 
 
 def test_an_outage_stops_the_run_and_the_next_one_does_it_all(world, llm, waits):
