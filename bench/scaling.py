@@ -4,13 +4,15 @@ import random
 import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import median
 from typing import Any
 
 from bench.generator import GeneratedWorld
-from bench.harness import Client, Ratio, p95, taking_turns
+from bench.harness import Call, Client, Ratio, p95, taking_turns
 from bench.workshop import SMALL, Workshop
 
 _CALLS = 60
+_WALKS = 9
 
 
 def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
@@ -19,14 +21,23 @@ def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
     yield Ratio(work, f"The same of {notes // 10:,}", large.seconds, tenth.seconds, 12)
     yield Ratio("Its peak memory", "The limit", large.peak_megabytes, 1536, 1, unit="MB")
 
+    against = f"The same at {SMALL:,}"
     with large.store.serving() as far, small.store.serving() as near:
         reads = _reads(far, large.world), _reads(near, small.world)
         for name in reads[0]:
             for series in reads:
                 series[name][0]()
             times = taking_turns({size: series[name] for size, series in enumerate(reads)})
-            against = f"The same at {SMALL:,}"
             yield Ratio(f"{name}, p95 at {notes:,} notes", against, p95(times[0]), p95(times[1]), 2)
+        for tool, asked in _walks(large.world).items():
+            sides = {far: asked, near: _walks(small.world)[tool]}
+            times = taking_turns(
+                {
+                    size: [partial(client.call, *call) for call in calls]
+                    for size, (client, calls) in enumerate(sides.items())
+                }
+            )
+            yield Ratio(f"{tool}, p50 at {notes:,} notes", against, median(times[0]), median(times[1]), None)
         for client, size in ((near, SMALL), (far, notes)):
             work = f"The server's memory after those reads, at {size:,} notes"
             yield Ratio(work, "The limit", _megabytes(client), 250, 1, unit="MB")
@@ -63,11 +74,24 @@ def _reads(client: Client, world: GeneratedWorld) -> dict[str, list[Callable[[],
         ask("cite", fact_id=client.call("true_during", tie)["facts"][0]["id"])
         ask("character_knowledge", character=person, at_time=at)
         ask("find_contradictions")
+        ask("list_changes", entity=person)
         ask("check_claims", claims=[tie], text=f"{person} met {other}.", at_time=at)
         ask("scene_context", location=place, at_time=at, characters=[person])
         ask("narrate_arc", entity=person)
         ask("suggest_hooks", entity=person, at_time=at)
     return reads
+
+
+def _walks(world: GeneratedWorld) -> dict[str, list[Call]]:
+    """Reads whose question is itself larger in a larger world, and which so have no target."""
+    chance = random.Random(6)
+    pairs = [dict(zip("ab", chance.sample(world.people, 2), strict=True)) for _ in range(_WALKS)]
+    return {
+        "`kinship` of two strangers": [("kinship", pair) for pair in pairs],
+        "`find_connection` of two strangers": [("find_connection", pair) for pair in pairs],
+        "`timeline` of the hub": [("timeline", {"entity": world.hub})] * _WALKS,
+        "`location_hierarchy` of the root": [("location_hierarchy", {"place": world.places[0]})] * _WALKS,
+    }
 
 
 def _megabytes(client: Client) -> float:
