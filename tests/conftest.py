@@ -43,4 +43,10 @@ def demo(db):
 
 @pytest.fixture
 def lore(tmp_path):
+    return Installation(tmp_path).migrated()
+
+
+@pytest.fixture
+def new_lore(tmp_path):
+    """An installation that has never been run."""
     return Installation(tmp_path)

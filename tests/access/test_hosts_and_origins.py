@@ -15,7 +15,8 @@ each_way_in = pytest.mark.parametrize("way", WAYS_IN, ids=["mcp", "rest"])
 @pytest.fixture(scope="module")
 def installation(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lore")
-    return Installation(folder, LORE_CORS_ORIGINS=f"{WIKI}/,{LOCAL_PAGE}", LORE_ALLOWED_HOSTS="lore.example")
+    lore = Installation(folder, LORE_CORS_ORIGINS=f"{WIKI}/,{LOCAL_PAGE}", LORE_ALLOWED_HOSTS="lore.example")
+    return lore.migrated()
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +37,7 @@ def signed(installation, server):
     return signed_by_a_new_token(installation)
 
 
+@pytest.mark.slow
 def test_revoking_reaches_a_running_server_at_once(installation, server):
     signed = signed_by_a_new_token(installation)
     assert [server.send(*way, signed)[0] for way in WAYS_IN] == [200, 200]

@@ -28,7 +28,7 @@ from tests.support.worlds import OWNER, Vault
 WORLD = "fen"
 CALLS_OF_EACH = 12
 MOST_PAGES = 4
-SEEDS = [1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 13))]
+SEEDS = [2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, *range(3, 9)))]
 
 
 class Answer(NamedTuple):

@@ -41,10 +41,10 @@ def test_starting_a_command_loads_no_page_and_no_theme(lore):
 
 
 @pytest.mark.slow
-def test_programs_skip_the_admins_middleware_and_createsuperuser_needs_no_migrate(lore):
-    lore.run("createsuperuser", "--noinput", "--username=root", "--email=root@example.org")
-    with lore.serving(LORE_EMBEDDING_MODEL="off") as server:
+def test_programs_skip_the_admins_middleware_and_createsuperuser_needs_no_migrate(new_lore):
+    new_lore.run("createsuperuser", "--noinput", "--username=root", "--email=root@example.org")
+    with new_lore.serving(LORE_EMBEDDING_MODEL="off") as server:
         assert "X-Frame-Options" in server.send("GET", "/admin/login/")[1]
         for path in ("/api/v1/worlds", "/healthz", "/mcp"):
             assert "X-Frame-Options" not in server.send("GET", path)[1]
-    assert "/admin/welcome/" not in (lore.folder / "serve.log").read_text()
+    assert "/admin/welcome/" not in (new_lore.folder / "serve.log").read_text()

@@ -80,6 +80,7 @@ def test_strangers_are_sent_to_sign_in(db):
             assert client.post(url).url.startswith("/admin/login/"), name
 
 
+@pytest.mark.slow
 @pytest.mark.every_store
 @pytest.mark.parametrize("who", ["owner", "editor", "reader", "player", "owner as player"])
 def test_a_role_gets_its_own_pages_and_no_others(worlds, signed_in, who):

@@ -85,23 +85,25 @@ def check_world(record, api, run, vault):
 
 @each_release
 @pytest.mark.slow
-def test_its_store_is_upgraded_in_place(release, lore, tmp_path):
+def test_its_store_is_upgraded_in_place(release, new_lore, tmp_path):
     record = read_json(release / ANSWERS)
     (tmp_path / "home").mkdir()
     with closing(sqlite3.connect(tmp_path / "home" / "lore.sqlite3")) as store:
         store.executescript(read_text(release / DUMP))
 
     def run(*arguments):
-        return lore.run(*arguments).stdout
+        return new_lore.run(*arguments).stdout
 
     check_printed(record, run)
     # A server would call on them, at ports that may now be another program's.
     for handler in json.loads(run(*HANDLERS)):
         run("handler", "remove", handler["name"])
-    with lore.serving(LORE_MAX_REQUESTS_PER_SECOND="10000") as server:
+    with new_lore.serving(LORE_MAX_REQUESTS_PER_SECOND="10000") as server:
         check_world(record, Api.of(server), run, tmp_path / "fenland")
 
 
+@pytest.mark.slow
+@pytest.mark.every_store
 @each_release
 @pytest.mark.django_db(transaction=True)
 def test_its_backup_is_restored(release, settings, tmp_path, capsys):

@@ -157,7 +157,8 @@ class Author:
         return statement
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [pytest.param(0, marks=pytest.mark.every_store), 1, 2, 3, 4])
 def test_after_random_edits_a_full_run_changes_nothing(db, seed):
     author, rules_seen = Author(seed), set()
     with revise("w", caller=OWNER, action="test", create=True) as revision:

@@ -255,6 +255,7 @@ def test_the_next_start_finishes_what_a_killed_process_left(lore, tmp_path):
     assert (job["attempts"], job["result"]["revision"], job["result"]["files"]) == (2, 1, 4000)
 
 
+@pytest.mark.slow
 def test_a_server_checks_its_worlds_for_the_night_that_it_missed(lore, tmp_path):
     lore.run("ingest", Vault(tmp_path / "notes").write({"Ada.md": note(type="person")}).folder)
     with lore.serving():

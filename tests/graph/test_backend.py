@@ -104,6 +104,7 @@ def test_writers_see_their_own_writes(graph_watch):
     assert triples(opened_before.facts(Selection())) == everything() == [("c", "RULES", "b")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["rebuild", "verify"])
 def test_the_embedded_store_has_no_copy_to_mend(lore, action):
     assert "LORE_GRAPH_BACKEND=neo4j" in lore.run("graph", action).stdout

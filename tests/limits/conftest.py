@@ -25,7 +25,7 @@ def capped(tmp_path_factory):
 
     def install(*, megabytes, seconds, **env):
         # Else numpy sets memory aside for each of the machine's cores.
-        lore = Installation(tmp_path_factory.mktemp("capped"), OPENBLAS_NUM_THREADS="1", **env)
+        lore = Installation(tmp_path_factory.mktemp("capped"), OPENBLAS_NUM_THREADS="1", **env).migrated()
         lore.command = [sys.executable, "-c", _WITH_CAPS, str(megabytes), str(seconds), *LORE]
         return lore
 

@@ -118,6 +118,7 @@ def test_on_the_stack_a_service_test_may_not_skip(tmp_path):
     assert "1 failed, 1 skipped" in done.stdout
 
 
+@pytest.mark.slow
 def test_an_absent_database_is_named_and_a_worker_needs_redis(lore):
     url = f"postgresql://lore:hunter2@127.0.0.1:{free_port()}/lore"
     refusal = lore.run("serve", check=False, DATABASE_URL=url).stderr

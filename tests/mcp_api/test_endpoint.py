@@ -157,6 +157,7 @@ anyio.run(main)
     assert done.stderr.split() == [b"stray", b"child", b"0"]
 
 
+@pytest.mark.slow
 def test_a_watched_vault_is_followed_and_outlives_a_bad_config(lore, tmp_path):
     vault = Vault(tmp_path / "notes").write({"People/Ada.md": note(born=200)})
     with lore.serving("--watch", vault.folder) as server:

@@ -22,6 +22,8 @@ from tests.support.worlds import OWNER
 DEMOS = sorted(config.parent for config in Path(seed.demo.__file__).parent.glob("*/lore.yaml"))
 
 
+@pytest.mark.slow
+@pytest.mark.every_store
 @pytest.mark.parametrize("folder", DEMOS, ids=lambda folder: folder.name)
 def test_a_demo_world(db, tmp_path, folder):
     sync_tree(Folder(folder), folder.name, caller=OWNER, is_demo=True)

@@ -131,6 +131,7 @@ def test_two_files_keep_their_people_apart(vault):
         vault.call("entity_context", entity="A")
 
 
+@pytest.mark.slow
 def test_royal92(vault, corpus):
     outcome = sync(corpus / "gedcom" / "royal92.ged", caller=OWNER, world="w")
     assert outcome.as_json()["entities"] == 3010

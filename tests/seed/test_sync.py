@@ -259,6 +259,8 @@ def content(vault, audience):
     )
 
 
+@pytest.mark.slow
+@pytest.mark.every_store
 @settings(derandomize=True, max_examples=30, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.dictionaries(PATHS, st.none() | NOTES, max_size=4), min_size=2, max_size=4))
 def test_any_series_of_edits_ends_as_a_fresh_ingest_would(db, tmp_path_factory, edits):

@@ -78,6 +78,7 @@ def test_a_misspelt_secret_column_still_hides():
     assert read("subject,relation,object,secrte\nA,owns,B,yes\n").facts[0].visibility == "gm"
 
 
+@pytest.mark.slow
 def test_yago(corpus):
     reading = read(decode((corpus / "yago11k.csv").read_bytes()))
     assert len(reading.facts) == 20509

@@ -3,12 +3,15 @@
 import json
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 LORE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
@@ -57,6 +60,13 @@ class Installation:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
         self.env = {**inherited, "LORE_HOME": str(folder / "home"), "LORE_EMBEDDING_MODEL": "off", **env}
 
+    def migrated(self):
+        """Start with a copy of an empty store, which saves seconds on making one."""
+        home = Path(self.env["LORE_HOME"])
+        home.mkdir(mode=0o700)
+        (home / "lore.sqlite3").write_bytes(_empty_store())
+        return self
+
     def run(self, *arguments, check=True, **env):
         done = subprocess.run(
             [*self.command, *map(str, arguments)],
@@ -91,6 +101,14 @@ class Installation:
         finally:
             server.process.terminate()
             server.process.wait(30)
+
+
+@cache
+def _empty_store():
+    with tempfile.TemporaryDirectory() as folder:
+        Installation(Path(folder)).run("migrate")
+        with closing(sqlite3.connect(Path(folder, "home", "lore.sqlite3"))) as store:
+            return store.serialize()
 
 
 class Server:

@@ -24,6 +24,6 @@ def world(vault):
 def store(transactional_db, tmp_path):
     """The real command, on the kind of database that this run tests."""
     if connection.vendor == "sqlite":
-        return Installation(tmp_path)
+        return Installation(tmp_path).migrated()
     url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{connection.settings_dict['NAME']}")
     return Installation(tmp_path, DATABASE_URL=url.geturl())

@@ -209,6 +209,8 @@ def take_step(world, model, kind, choice):
         model.apply(written["revision"], flips + hiding * in_force)
 
 
+@pytest.mark.slow
+@pytest.mark.every_store
 def test_random_writes_retcons_undos_and_syncs_match_a_naive_model(
     db, tmp_path_factory, graph_watch, monkeypatch
 ):
