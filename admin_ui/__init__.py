@@ -16,15 +16,19 @@ never at startup, so commands do not pay for it. A part's files go in `templates
 - `registry`: `page`, `model_admin`, `Menu`, `Group`. `role` is the narrowest role let in. `url_if_open`
   links to another part's page.
 - `visit`: `request.visit` (`visit` in templates) has `world`, `role`, `caller`, `canon`, `as_player`,
-  `may(role)`, `call(tool, ...)` and `url(name, ...)`. "View as player" narrows the role, caller and canon.
+  `may(role)`, `may_edit`, `sees_secrets`, `call(tool, ...)` and `url(name, ...)`. "View as player" narrows
+  the role, caller and canon.
 - `site`: `render_page`. A `LoreError` that leaves a view becomes a friendly page, or JSON for a script.
 - `forms`: inside `with errors_on(form):` a `LoreError` becomes an error beside its field; inside
-  `errors_as_messages(request)`, a message on the next page.
+  `errors_as_messages(request)`, a message on the next page. `posted` and `parameter` read a request.
+- `saving`: `with saving(request, action):` makes one revision. A page that extends `lore/base.html` then
+  shows what came of it, with Undo.
+- `words` and `dates`: the engine's names, messages and dates as a writer would put them.
 - `paging`: `page_of(request, items)`.
 - Templates extend `admin_ui/page.html`, filling `body`, `actions` and `extrahead`. The tags of
   `templatetags/components.py` need no loading: `link`, `card`, `table`, `empty_state`, `fields`, `field`,
-  `paging`, `icon`, `copyable`, and the filter `ago`. `{% csrf_token %}` also ties its form to the world in
-  which it was opened. A button with `data-confirm="Question?"` asks first.
+  `paging`, `icon`, `copyable`, and the filters `ago` and `plainly`. `{% csrf_token %}` also ties its form
+  to the world in which it was opened. A button with `data-confirm="Question?"` asks first.
 - Style with the classes and colours of `static/admin_ui/admin.css`. The theme's Tailwind is precompiled, so
   most utility classes do not exist. The Content-Security-Policy forbids inline scripts and other origins.
 - `tests/admin_ui/conftest.py` has signed-in clients and a real browser. `test_page_roles.py` there walks

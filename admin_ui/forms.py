@@ -1,18 +1,56 @@
-"""Binding a form, and showing why an edit was refused."""
+"""What every form shares: reading a request, plain text and choices, and showing why an edit was refused."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any, cast
 
+from django import forms
 from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, QueryDict
 
+from admin_ui.words import plainly
 from entities.errors import LoreError
+from mcp_api.arguments import MAX_TEXT_LENGTH
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
     """A form's data, or None if it is only being shown."""
     return request.POST if request.method == "POST" else None
+
+
+def parameter(request: HttpRequest, name: str) -> str:
+    return request.GET.get(name, "").replace("\0", "").strip()[:MAX_TEXT_LENGTH]
+
+
+class TextField(forms.CharField):
+    """Optional text in a box of one line, or of `rows` that grow."""
+
+    def __init__(self, label: str, *, rows: int = 0, placeholder: str = "", **options: Any) -> None:
+        attrs = {"class": "lore-input", "placeholder": placeholder, "aria-label": label}
+        widget = forms.Textarea({**attrs, "rows": rows}) if rows else forms.TextInput(attrs)
+        longest = MAX_TEXT_LENGTH * (20 if rows else 1)
+        super().__init__(**{"required": False, "max_length": longest, **options}, label=label, widget=widget)
+
+    def to_python(self, value: Any) -> str:
+        text = (super().to_python(value) or "").replace("\r\n", "\n")
+        return text if isinstance(self.widget, forms.Textarea) else " ".join(text.split())
+
+    def prepare_value(self, value: Any) -> str:
+        # A box of one line drops line breaks, which would then look like the user's change.
+        return self.to_python(value)
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(initial) != self.to_python(data)
+
+
+def lines_of(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def offer_choices(form: BaseForm, name: str, choices: Any) -> None:
+    """For a choice field whose choices depend on the world."""
+    cast(forms.ChoiceField, form.fields[name]).choices = choices
 
 
 @contextmanager
@@ -40,3 +78,12 @@ def errors_on(form: BaseForm, fields: Mapping[str, str] | None = None) -> Iterat
             form.add_error(field, rest[0].upper() + rest[1:])
         else:
             form.add_error(None, str(error))
+
+
+@contextmanager
+def errors_beside(form: BaseForm, field: str | None) -> Iterator[None]:
+    """As `errors_on`, for one step of a save, whose field is known."""
+    try:
+        yield
+    except LoreError as error:
+        form.add_error(field, plainly(error))

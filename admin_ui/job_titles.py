@@ -2,9 +2,8 @@
 
 from django.utils.html import format_html
 
-from admin_ui.lore.words import label
 from admin_ui.visit import Visit
-from entities.access import Role
+from admin_ui.words import label
 from entities.models import Job
 from seed.tasks import INGEST
 from seed.uploads import IMPORT, UPLOAD
@@ -19,6 +18,6 @@ def job_title(job: Job) -> str:
 
 def job_link(visit: Visit, job: Job) -> str:
     """Its title, which leads to its progress or report if it has a page that the visitor may open."""
-    if job.kind != IMPORT or not visit.may(Role.EDITOR):
+    if job.kind != IMPORT or not visit.may_edit:
         return job_title(job)
     return format_html('<a href="{}">{}</a>', visit.url("import_job", job.public_id), job_title(job))

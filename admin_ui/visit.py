@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from entities.access import Caller, Role
 from entities.canon import Canon, open_canon
@@ -61,6 +62,14 @@ class Visit:
 
     def may(self, role: Role) -> bool:
         return role.at_most(self.role) is role
+
+    @property
+    def may_edit(self) -> bool:
+        return self.may(Role.EDITOR)
+
+    @property
+    def sees_secrets(self) -> bool:
+        return self.may(Role.READER)
 
     @property
     def caller(self) -> Caller:
@@ -122,6 +131,13 @@ def is_navigation(request: HttpRequest) -> bool:
     ):
         return False
     return request.headers.get("sec-fetch-mode", "navigate") == "navigate"
+
+
+def next_address(request: AdminRequest, otherwise: str) -> str:
+    """The form's `next`, if it leads to this server, or else the address of the page `otherwise`."""
+    asked = request.POST.get("next", "")
+    is_ours = asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None)
+    return asked if is_ours else request.visit.url(otherwise)
 
 
 def _roles_of(user: User) -> dict[World, Role]:

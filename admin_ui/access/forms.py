@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from admin_ui.forms import offer_choices
 from entities.access import Role
 
 ROLE_CHOICES = [
@@ -35,4 +36,4 @@ class TokenForm(forms.Form):
     def __init__(self, data: Any, members: Iterable[str]) -> None:
         super().__init__(data)
         choices = [("", "The world"), *((name, name) for name in members)]
-        self.fields["member"].choices = choices  # type: ignore[attr-defined]
+        offer_choices(self, "member", choices)

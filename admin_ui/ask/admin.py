@@ -9,10 +9,10 @@ from django.http import Http404, HttpResponse
 from admin_ui.ask.answers import readable
 from admin_ui.ask.tool_form import ToolForm
 from admin_ui.forms import errors_on, posted
-from admin_ui.lore.words import label
 from admin_ui.registry import Group, Menu, page
 from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest, Visit
+from admin_ui.words import label
 from entities.access import Role
 from mcp_api.catalogue import tools_for
 from mcp_api.registry import Tool

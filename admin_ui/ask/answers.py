@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.html import format_html, format_html_join
 
-from admin_ui.lore.words import label, sentence
+from admin_ui.words import label, sentence
 
 _FOR_PROGRAMS = ("id", "next_cursor", "dry_run")
 _IN_A_FACTS_SENTENCE = ("subject", "relation", "object", "valid_from", "valid_until")

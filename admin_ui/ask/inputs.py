@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from admin_ui.forms import lines_of
 from admin_ui.lore.pickers import EntityPicker, PickField
-from admin_ui.lore.words import label
+from admin_ui.words import label
 from entities.canon import Canon
 from entities.naming import fold
 from entities.queries.resolving import entities_called
@@ -30,7 +31,7 @@ class NameField(PickField):
         return str(pick.id if is_unchanged else pick.text or pick.id)
 
 
-class _Lines(forms.CharField):
+class ListField(forms.CharField):
     def __init__(self, shape: Schema, *, help_text: str, **options: Any) -> None:
         self.shape = shape
         help_text = ". ".join(filter(None, (help_text.rstrip("."), self.how)))
@@ -41,18 +42,13 @@ class _Lines(forms.CharField):
         return "One on each line."
 
     def clean(self, value: Any) -> Any:
-        lines = [line.strip() for line in super().clean(value).splitlines() if line.strip()]
-        return self.read(lines) or None
+        return self.read(lines_of(super().clean(value))) or None
 
     def read(self, lines: list[str]) -> Any:
         return lines
 
 
-class ListField(_Lines):
-    pass
-
-
-class MapField(_Lines):
+class MapField(ListField):
     @property
     def how(self) -> str:
         return "One on each line, as in “eyes: green”."
@@ -72,7 +68,7 @@ class MapField(_Lines):
         return pairs
 
 
-class RowsField(_Lines):
+class RowsField(ListField):
     @property
     def columns(self) -> list[str]:
         return list(self.shape["items"]["properties"])

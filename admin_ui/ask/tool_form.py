@@ -8,7 +8,7 @@ from django import forms
 
 from admin_ui.ask.inputs import ListField, MapField, NameField, RowsField
 from admin_ui.lore.pickers import DateInput
-from admin_ui.lore.words import label
+from admin_ui.words import label
 from entities.canon import Canon
 from mcp_api.arguments import Name, When
 from mcp_api.registry import Tool

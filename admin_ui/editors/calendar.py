@@ -12,8 +12,9 @@ from admin_ui.editors.calendar_form import CalendarForm
 from admin_ui.editors.calendar_preview import ACTION, preview_of, samples_of
 from admin_ui.editors.reviewing import Review, locked_for
 from admin_ui.forms import errors_on, posted
-from admin_ui.lore.saving import render_with_outcome, saving
 from admin_ui.registry import Group, Menu, page
+from admin_ui.saving import saving
+from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
 from entities.access import Role
 from entities.worlds import World
@@ -39,7 +40,7 @@ def edit_calendar(request: AdminRequest) -> HttpResponse:
                 form.show_error(error)
     context = {"form": form, "review": review, "preview": preview, "is_saved": has_saved_calendar(world)}
     samples = samples_of(request.visit.canon)
-    return render_with_outcome(request, "editors/calendar", "Calendar", samples=samples, **context)
+    return render_page(request, "admin_ui/editors/calendar.html", "Calendar", samples=samples, **context)
 
 
 @page("calendar/drop/", "drop_calendar", role=Role.EDITOR)
@@ -52,7 +53,7 @@ def drop(request: AdminRequest) -> HttpResponse:
             return _save(request, drop_calendar, "The calendar is as your files have it.")
         preview = _preview(request, world, drop_calendar)
     title = "Back to your files’ calendar"
-    return render_with_outcome(request, "editors/drop_calendar", title, review=review, preview=preview)
+    return render_page(request, "admin_ui/editors/drop_calendar.html", title, review=review, preview=preview)
 
 
 def _save(request: AdminRequest, change: Callable[[Revision], None], message: str) -> HttpResponse:

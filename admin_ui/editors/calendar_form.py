@@ -6,7 +6,8 @@ from typing import Any
 
 from django import forms
 
-from admin_ui.lore.remembering import TextField
+from admin_ui.dates import without_ids
+from admin_ui.forms import TextField
 from entities.worlds import World
 from seed.configuring import given_calendar
 from timeline import CalendarError
@@ -86,7 +87,14 @@ class CalendarForm:
             zip((m.name for m in scheme.months.listed), self._given.get("months") or [], strict=False)
         )
         self.has_inferred_eras = bool(self._era_rows) and not self._given.get("eras")
-        general = {**self._given, "numbering": self._numbering, "order": scheme.order}
+        current = self._given.get("current")
+        self._present = "" if current is None else without_ids(calendar, str(current))
+        general = {
+            **self._given,
+            "current": self._present,
+            "numbering": self._numbering,
+            "order": scheme.order,
+        }
         self.general = GeneralForm(data, initial=general)
         self.eras = EraRows(data, prefix="eras", initial=None if data else self._era_rows)
         self.months = MonthRows(data, prefix="months", initial=None if data else self._month_rows)
@@ -98,6 +106,9 @@ class CalendarForm:
             return None
         general, eras, months = self.general.cleaned_data, _kept(self.eras), _kept(self.months)
         settings = self._given | general
+        if general["current"] == self._present:
+            # As it was written: an era's id outlives a change of its name.
+            settings["current"] = self._given.get("current")
         drafts = {"eras": self._eras(eras, bool(general["numbering"])), "months": self._month_list(months)}
         if _rows(eras) != self._era_rows or general["numbering"] != self._numbering:
             settings |= {"eras": drafts["eras"], "inferred": None}

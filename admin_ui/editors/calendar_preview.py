@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.db.models import Count
 
-from admin_ui.lore import words
+from admin_ui import dates
+from admin_ui.editors.reviewing import trying
 from admin_ui.visit import Visit
 from entities.canon import Canon, open_canon
 from entities.graph.sql_backend import SqlGraph
 from entities.models import Fact
 from entities.worlds import World
-from entities.writing import Revision, revise
+from entities.writing import Revision
 
 ACTION = "change_calendar"
 _MOST_LISTED = 25
@@ -28,13 +28,9 @@ class Rereading(NamedTuple):
 
 
 def preview_of(visit: Visit, world: World, change: Callable[[Revision], None], tried: str) -> dict[str, Any]:
-    """Make the change, look, and take it back."""
     stored = _stored_dates(world)
-    with transaction.atomic():
-        with revise(world.id, caller=visit.caller, action=ACTION) as revision:
-            change(revision)
-        transaction.set_rollback(True)
-    before, after = (open_canon(one, graph=SqlGraph()) for one in (world, revision.world))
+    with trying(visit, ACTION, change) as revision:
+        before, after = (open_canon(one, graph=SqlGraph()) for one in (world, revision.world))
     read = [Rereading(text, count, _reading(before, text), _reading(after, text)) for text, count in stored]
     changed = [one for one in read if one.before != one.after]
     groups = {
@@ -53,7 +49,8 @@ def preview_of(visit: Visit, world: World, change: Callable[[Revision], None], t
 def samples_of(canon: Canon, tried: str = "") -> list[tuple[str, str]]:
     calendar = canon.calendar
     months = calendar.scheme.months.listed
-    texts = [tried, "now" if calendar.current_text else "", *calendar.describe()["examples"]]
+    examples = [dates.without_ids(calendar, text) for text in calendar.describe()["examples"]]
+    texts = [tried, "now" if calendar.current_text else "", *examples]
     texts += [f"1 {months[0].name} {texts[-1].removeprefix('c. ')}"] if months else []
     return [(text, _reading(canon, text)) for text in dict.fromkeys(texts) if text]
 
@@ -69,4 +66,4 @@ def _stored_dates(world: World) -> list[tuple[str, int]]:
 
 def _reading(canon: Canon, text: str) -> str:
     date = canon.calendar.bound(text, end=False)
-    return words.understood(canon, date) if date and date.readable and not date.problem else ""
+    return dates.understood(canon.calendar, date) if date and date.readable and not date.problem else ""

@@ -1,12 +1,15 @@
 """What must be so before an editor saves: the user has seen this draft's preview, and what it replaces."""
 
 import json
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from hashlib import blake2s
 
-from admin_ui.visit import AdminRequest
+from django.db import transaction
+
+from admin_ui.visit import AdminRequest, Visit
 from entities.worlds import World
-from entities.writing import locked
+from entities.writing import Revision, locked, revise
 
 
 class Review:
@@ -38,3 +41,13 @@ def locked_for(request: AdminRequest) -> AbstractContextManager[World]:
     """The world as it stands. While a form is handled, nobody else may change it."""
     world = request.visit.world
     return locked(world) if request.method == "POST" else nullcontext(world)
+
+
+@contextmanager
+def trying(visit: Visit, action: str, change: Callable[[Revision], None]) -> Iterator[Revision]:
+    """The change holds inside the block, with its violations, and is then taken back."""
+    with transaction.atomic():
+        with revise(visit.world.id, caller=visit.caller, action=action) as revision:
+            change(revision)
+        yield revision
+        transaction.set_rollback(True)

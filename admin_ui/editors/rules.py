@@ -3,18 +3,17 @@
 from typing import Any
 
 from django import forms
-from django.db import transaction
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from admin_ui.editors.reviewing import Review, locked_for
-from admin_ui.forms import errors_on, posted
-from admin_ui.lore import words
-from admin_ui.lore.remembering import TextField
-from admin_ui.lore.saving import render_with_outcome, saving
+from admin_ui import words
+from admin_ui.editors.reviewing import Review, locked_for, trying
+from admin_ui.forms import TextField, errors_on, offer_choices, posted
 from admin_ui.registry import Group, Menu, page
+from admin_ui.saving import saving
+from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
 from consistency.models import Severity
 from consistency.reading import failed_rules, violations_in
@@ -22,7 +21,6 @@ from entities.access import Role
 from entities.errors import Invalid, NotFound
 from entities.naming import relation_name
 from entities.worlds import World
-from entities.writing import revise
 from seed.configuring import drop_rule, own_rules, save_rule, switch_off_rule
 
 ACTION = "change_rules"
@@ -57,7 +55,7 @@ class RuleForm(forms.Form):
         settings = self.rule.settings if self.rule else {}
         super().__init__(data, initial=settings)
         types = dict.fromkeys([*world.ontology.types, *settings.get("applies_to", ())])
-        self.fields["applies_to"].choices = [(one, words.label(one)) for one in types]  # type: ignore[attr-defined]
+        offer_choices(self, "applies_to", [(one, words.label(one)) for one in types])
         # Violations and their acceptances hang on the id, so a rule keeps its name.
         if rule_id:
             del self.fields["name"]
@@ -78,7 +76,7 @@ def rule_list(request: AdminRequest) -> HttpResponse:
     world = request.visit.world
     counts = dict(violations_in(world).order_by().values_list("rule_id").annotate(Count("pk")))
     rules = [(name, words.label(name), rule, counts.get(name, 0)) for name, rule in own_rules(world).items()]
-    return render_with_outcome(request, "editors/rules", "Rules", rules=rules)
+    return render_page(request, "admin_ui/editors/rules.html", "Rules", rules=rules)
 
 
 @page("rules/new/", "add_rule", role=Role.EDITOR)
@@ -98,15 +96,13 @@ def edit_rule(request: AdminRequest, rule_id: str = "") -> HttpResponse:
                 preview = _preview(request, form.settings())
     title = words.label(rule_id) or "New rule"
     context = {"form": form, "review": review, "preview": preview, "examples": _EXAMPLES}
-    return render_with_outcome(request, "editors/rule", title, **context)
+    return render_page(request, "admin_ui/editors/rule.html", title, **context)
 
 
 def _preview(request: AdminRequest, rule: dict[str, Any]) -> dict[str, Any]:
-    with transaction.atomic():
-        with revise(request.visit.world.id, caller=request.visit.caller, action=ACTION) as revision:
-            save_rule(revision, rule)
+    with trying(request.visit, ACTION, lambda revision: save_rule(revision, rule)) as revision:
         flagged = violations_in(revision.world).filter(rule_id=rule["id"])
-        preview = {
+        return {
             "count": flagged.count(),
             "flagged": [
                 (one.entity_ids[0], one.details.partition(" breaks rule ")[0])
@@ -114,8 +110,6 @@ def _preview(request: AdminRequest, rule: dict[str, Any]) -> dict[str, Any]:
             ],
             "failed": [one for one in failed_rules(revision.world) if one["rule_id"] == rule["id"]],
         }
-        transaction.set_rollback(True)
-    return preview
 
 
 @page("rules/rule/<rule_id>/withdraw/", "withdraw_rule", role=Role.EDITOR)

@@ -8,13 +8,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from admin_ui import words
 from admin_ui.editors.reviewing import Review, locked_for
 from admin_ui.editors.template_examples import EXAMPLES, example_text
-from admin_ui.forms import errors_as_messages, errors_on, posted
-from admin_ui.lore import words
-from admin_ui.lore.pages.locating import parameter
-from admin_ui.lore.saving import render_with_outcome
+from admin_ui.forms import errors_as_messages, errors_on, parameter, posted
 from admin_ui.registry import Group, Menu, page
+from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
 from entities.access import Role
 from entities.errors import NotFound
@@ -45,9 +44,9 @@ def template_list(request: AdminRequest) -> HttpResponse:
     world = request.visit.world
     templates = templates_of(world)
     every = TemplateVersion.objects.filter(world=world.pk).values_list("type", flat=True).distinct()
-    return render_with_outcome(
+    return render_page(
         request,
-        "editors/templates",
+        "admin_ui/editors/templates.html",
         "Templates",
         templates=[_outline(template) for template in templates.values()],
         removed=sorted(set(every) - set(templates)),
@@ -81,9 +80,9 @@ def edit_template(request: AdminRequest, type_name: str = "") -> HttpResponse:
                 return redirect(visit.url("edit_template", saved.type))
     in_force = templates_of(world).get(type_name)
     shown = draft or (None if form.is_bound or opened else in_force)
-    return render_with_outcome(
+    return render_page(
         request,
-        "editors/template",
+        "admin_ui/editors/template.html",
         words.label(type_name) or "New template",
         form=form,
         review=review,

@@ -3,14 +3,13 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from admin_ui.connecting import client_config, needs_token
 from admin_ui.home.summary import summary_of
 from admin_ui.registry import Group, Menu, page, url_if_open
 from admin_ui.site import render_page
-from admin_ui.visit import AS_PLAYER_KEY, AdminRequest
+from admin_ui.visit import AS_PLAYER_KEY, AdminRequest, next_address
 from entities.access import Role
 from seed.demo import load_demo_worlds
 
@@ -45,6 +44,4 @@ def load_demo(request: AdminRequest) -> HttpResponse:
 @require_POST
 def view_as_player(request: AdminRequest) -> HttpResponse:
     request.session[AS_PLAYER_KEY] = request.POST.get("as_player") == "yes"
-    back = request.POST.get("next", "")
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-    return redirect(back if is_ours else request.visit.url("index"))
+    return redirect(next_address(request, "index"))

@@ -2,14 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from admin_ui.dates import understood
 from admin_ui.job_titles import job_link
 from admin_ui.lore.history import in_words
-from admin_ui.lore.words import label, understood
 from admin_ui.registry import url_if_open
 from admin_ui.visit import Visit
+from admin_ui.words import label
 from consistency.models import Severity
 from consistency.reading import open_counts
-from entities.access import Role
 from entities.models import Job
 from entities.queries.census import census
 from entities.queries.history import changes_of
@@ -33,14 +33,14 @@ def summary_of(visit: Visit) -> dict[str, Any]:
         Figure("Facts", counted.facts),
     ]
     summary = {
-        "present": canon.present and understood(canon, canon.present),
+        "present": canon.present and understood(canon.calendar, canon.present),
         "figures": figures,
         "types": [
             Figure(label(name), count, url_if_open(visit, _ENTITY_LIST, type=name))
             for name, count in sorted(counted.types.items(), key=lambda counted: -counted[1])
         ],
     }
-    if not visit.may(Role.READER):
+    if not visit.sees_secrets:
         return summary
     problems = open_counts(visit.world)
     for name, severity, tone in (("errors", Severity.ERROR, "bad"), ("warnings", Severity.WARN, "warn")):

@@ -5,14 +5,13 @@ from typing import Any
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
+from admin_ui import words
 from admin_ui.forms import errors_as_messages
-from admin_ui.inbox.stored_facts import reworded
 from admin_ui.inbox.tabs import back_to, choice_of, render_tab
-from admin_ui.lore import words
 from admin_ui.lore.facts import Citation
-from admin_ui.lore.saving import saving
 from admin_ui.paging import page_of
 from admin_ui.registry import page
+from admin_ui.saving import saving
 from admin_ui.visit import AdminRequest
 from entities.access import Role
 from entities.editing.clashes import clashes_of, settle_clash, view_of
@@ -33,7 +32,7 @@ def _in_words(clash: Clash) -> dict[str, Any]:
     if view.about == "lifespan" and ".." in view.edit_says and EXISTS not in view.edit_says:
         sides[0] = f"{view.entity} {EXISTS} ({view.edit_says})"
     if view.about == "lifespan" or clash.override.kind == Override.Kind.FACT:
-        sides = list(map(reworded, sides))
+        sides = list(map(words.reworded, sides))
     return {
         "view": view,
         "about": words.label(view.about.rpartition(":")[2]).lower(),

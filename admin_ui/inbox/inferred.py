@@ -7,14 +7,14 @@ from admin_ui.forms import errors_as_messages
 from admin_ui.inbox.stored_facts import sentence_of
 from admin_ui.inbox.tabs import back_to, choice_of, render_tab, ticked
 from admin_ui.lore.facts import Citation
-from admin_ui.lore.saving import saving
 from admin_ui.paging import page_of
 from admin_ui.registry import page
+from admin_ui.saving import saving
 from admin_ui.visit import AdminRequest
 from consistency.explaining import lines_at
 from entities.access import Role
 from entities.editing.inferences import inferred_facts, judge_inferred
-from entities.links import replace_links
+from entities.links import as_labels
 from seed.report import counted
 
 _LONGEST_LINE = 2000
@@ -29,14 +29,10 @@ def inferred(request: AdminRequest) -> HttpResponse:
         visit.canon, [{"file": fact.source.path, "line": fact.line} for fact in listed], _LONGEST_LINE
     )
     rows = [
-        (fact, sentence_of(fact), Citation(line.file, line.line), _as_prose(line.text))
+        (fact, sentence_of(fact), Citation(line.file, line.line), as_labels(line.text).lstrip(">-* "))
         for fact, line in zip(listed, lines, strict=True)
     ]
     return render_tab(request, "inferred", "inferred", page=listed, rows=rows)
-
-
-def _as_prose(line: str) -> str:
-    return replace_links(line, lambda target, label: label or target.rpartition("/")[2]).lstrip(">-* ")
 
 
 @page("problems/inferred/judge/", "judge_inferred", role=Role.EDITOR)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from string import Formatter
 from typing import Any, NamedTuple
 
+from admin_ui import words
 from admin_ui.inbox.stored_facts import facts_with_keys, sentence_of
-from admin_ui.lore import words
 from entities.models import Entity, ToolWrite
 from entities.worlds import World
 

@@ -4,27 +4,24 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
+from admin_ui import words
 from admin_ui.forms import errors_as_messages
 from admin_ui.inbox.proposal_words import proposals_in_words
 from admin_ui.inbox.tabs import back_to, choice_of, render_tab, ticked
-from admin_ui.lore import words
 from admin_ui.paging import page_of
 from admin_ui.registry import page
 from admin_ui.visit import AdminRequest
 from entities.access import Role
 from entities.errors import LoreError
 from entities.models import ToolWrite
+from entities.worlds import World
+from mcp_api.evidence import quotation_now
 from mcp_api.proposals import decide, proposals_of
 from seed.report import counted
 
 # In the session: why each proposal of the last batch failed.
 _FAILURES = "failed_proposals"
 _STALE = "The note no longer says this."
-# In the place of errors that start so, and were worded for a program or a terminal.
-_REASONS = {
-    "fact_id: ": "The fact has been changed or removed since this was proposed.",
-    "The quotation of proposal ": _STALE,
-}
 
 
 @page("problems/proposals/", "proposals", role=Role.READER)
@@ -57,8 +54,7 @@ def _decide(request: AdminRequest, chosen: list[str], *, approve: bool, force: b
         try:
             decide(visit.caller, visit.world, proposal.pk, approve=approve, force=force)
         except LoreError as error:
-            reasons = (reason for start, reason in _REASONS.items() if str(error).startswith(start))
-            failures[str(proposal.pk)] = next(reasons, words.plainly(error))
+            failures[str(proposal.pk)] = _reason(visit.world, proposal, error, force=force)
     if done := len(waiting) - len(failures):
         messages.success(request, f"{'Approved' if approve else 'Rejected'} {counted(done, 'proposal')}.")
     if decided := len(set(pks)) - len(waiting):
@@ -66,3 +62,12 @@ def _decide(request: AdminRequest, chosen: list[str], *, approve: bool, force: b
     if failures:
         messages.error(request, f"{counted(len(failures), 'proposal')} failed and will wait. See why below.")
         request.session[_FAILURES] = failures
+
+
+def _reason(world: World, proposal: ToolWrite, error: LoreError, *, force: bool) -> str:
+    """In the place of an error that was worded for a program or a terminal."""
+    if proposal.evidence and not force and not quotation_now(world.id, proposal.evidence):
+        return _STALE
+    if str(error).startswith("fact_id: "):
+        return "The fact has been changed or removed since this was proposed."
+    return words.plainly(error)

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from admin_ui.inbox.file_problems import problems_of
-from admin_ui.lore.saving import render_with_outcome
+from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
 from consistency.reading import violations_in
 from entities.editing.clashes import clashes_of
@@ -29,7 +29,7 @@ def render_tab(request: AdminRequest, tab: str, template: str, /, **context: Any
         ("inferred", "Inferred facts", inferred_facts(world).count()),
         ("proposals", "Proposals", proposals_of(world).filter(status=ToolWrite.Status.PENDING).count()),
     ]
-    return render_with_outcome(request, f"inbox/{template}", "Inbox", tabs=tabs, tab=tab, **context)
+    return render_page(request, f"admin_ui/inbox/{template}.html", "Inbox", tabs=tabs, tab=tab, **context)
 
 
 def back_to(request: AdminRequest, tab: str) -> HttpResponse:

@@ -8,13 +8,11 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from admin_ui.forms import errors_as_messages
+from admin_ui import words
+from admin_ui.forms import TextField, errors_as_messages, parameter
 from admin_ui.inbox.stored_facts import facts_with_keys, sentence_of
 from admin_ui.inbox.tabs import back_to, choice_of, render_tab
-from admin_ui.lore import words
 from admin_ui.lore.facts import Citation
-from admin_ui.lore.pages.locating import parameter
-from admin_ui.lore.remembering import TextField
 from admin_ui.paging import page_of
 from admin_ui.registry import Group, Menu, page
 from admin_ui.visit import AdminRequest, Visit

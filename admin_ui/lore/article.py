@@ -1,11 +1,12 @@
 """All that an entity's article shows to one audience, read in a fixed number of bounded queries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from django.db.models import F
 from django.utils.safestring import SafeString
 
-from admin_ui.lore import words
+from admin_ui import words
 from admin_ui.lore.facts import Citation, NearFacts
 from admin_ui.lore.markdown import Renderer
 from admin_ui.lore.prose import passages_of, repeats, sections_of
@@ -90,7 +91,7 @@ class Article:
 
 
 def _properties(profile: Profile) -> list[tuple[str, list[str]]]:
-    return [(key, [value] if isinstance(value, str) else value) for key, value in profile.properties.items()]
+    return [(key, words.values_of(value)) for key, value in profile.properties.items()]
 
 
 def _standing(canon: Canon, entity: EntityRecord, lifespan: Lifespan, at: Date) -> str:
@@ -109,13 +110,10 @@ def _standing(canon: Canon, entity: EntityRecord, lifespan: Lifespan, at: Date) 
     return ""
 
 
-def _violations(entity: EntityRecord) -> list[dict[str, str]]:
+def _violations(entity: EntityRecord) -> list[Mapping[str, str]]:
     """One more than are shown, if there are more."""
     rows = Involvement.objects.filter(entity=entity.pk, violation__status=Status.OPEN)
-    found = rows.order_by("violation__severity", "violation").values_list(
-        "violation__severity", "violation__details"
+    found = rows.order_by("violation__severity", "violation").values(
+        severity=F("violation__severity"), details=F("violation__details")
     )
-    return [
-        {"severity": severity, "details": words.plainly(details)}
-        for severity, details in found[: _MOST_VIOLATIONS + 1]
-    ]
+    return list(found[: _MOST_VIOLATIONS + 1])

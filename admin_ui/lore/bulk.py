@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from admin_ui.lore import words
+from admin_ui import words
+from admin_ui.forms import TextField, offer_choices
 from admin_ui.lore.finding import type_choices
-from admin_ui.lore.remembering import TextField
 from entities.canon import Canon
 from entities.editing.editor import Editor
 from entities.editing.entities import delete_entity
@@ -42,7 +42,7 @@ class BulkForm(forms.Form):
         super().__init__(data, auto_id="bulk_%s")
         self._canon = canon
         self.entities: list[EntityRecord] = []
-        self.fields["type"].choices = [(name, words.label(name)) for name in type_choices(canon)]  # type: ignore[attr-defined]
+        offer_choices(self, "type", [(name, words.label(name)) for name in type_choices(canon)])
 
     def clean(self) -> None:
         ids = self.data.getlist("chosen")  # type: ignore[attr-defined]

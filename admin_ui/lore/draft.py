@@ -7,18 +7,19 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from admin_ui.lore import words
-from admin_ui.lore.entity_form import EntityForm, PropertyRow, errors_beside
+from admin_ui import words
+from admin_ui.forms import errors_beside
+from admin_ui.lore.entity_form import EntityForm, PropertyRow
 from admin_ui.lore.fact_form import FactRow
 from admin_ui.lore.facts import NearFacts
-from admin_ui.lore.template_form import TemplateForm
+from admin_ui.lore.form_profile import form_profile
+from admin_ui.lore.template_form import TemplateFieldsForm
 from entities.canon import Canon
 from entities.editing.editor import Editor
 from entities.editing.entities import add_entity
 from entities.editing.fields import Fields
 from entities.graph.protocol import EntityRecord
 from entities.ontology import MENTIONS
-from entities.queries.profiles import Profile, profiles_of
 
 # Together they keep a page under Django's limit of 1,000 fields in a request.
 _MOST_FACTS, _MOST_PROPERTIES = 50, 70
@@ -40,14 +41,13 @@ class Draft:
     ) -> None:
         self.entity = entity
         self.has_more_facts = False
-        profile, facts = Profile(), []
+        profile, facts = form_profile(canon, entity if data is None else None), []
         if entity and data is None:
-            profile = profiles_of(canon, [entity], keep_links=True)[entity.pk]
             near = NearFacts(canon, entity)
             starts = EntityForm.showing(entity, profile, near.lifespans.of(entity))
             facts = self._fact_rows(canon, entity, near)
         self.main = EntityForm(canon, data, initial=starts)
-        self.templated = TemplateForm(
+        self.templated = TemplateFieldsForm(
             canon, (data or starts).get("type") or "", profile, data, is_new=not entity
         )
         keys = [key for key in profile.properties if not self.templated.covers(key)]

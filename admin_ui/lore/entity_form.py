@@ -1,44 +1,24 @@
 """The form for an entity's own fields, and the rows for its properties."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 
-from admin_ui.lore import words
+from admin_ui import words
+from admin_ui.forms import TextField, errors_beside, lines_of, offer_choices
 from admin_ui.lore.finding import type_choices
+from admin_ui.lore.form_profile import FormProfile
 from admin_ui.lore.pickers import date_field
-from admin_ui.lore.remembering import RememberingForm, TextField, lines_of
+from admin_ui.lore.remembering import RememberingForm
 from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.editing.editor import Editor
 from entities.editing.fields import Fields, FieldSetter
-from entities.errors import LoreError
 from entities.graph.protocol import EntityRecord
-from entities.links import replace_links, write_link
-from entities.naming import field_key, fold, slugify
+from entities.naming import field_key, fold
 from entities.queries.lifespans import Lifespan
-from entities.queries.profiles import Profile, profiles_of
+from entities.queries.profiles import profiles_of
 from mcp_api.tools.writes.entities import update_entity
-
-
-@contextmanager
-def errors_beside(form: forms.Form, field: str | None) -> Iterator[None]:
-    """What the write path refuses becomes that field's error."""
-    try:
-        yield
-    except LoreError as error:
-        form.add_error(field, words.plainly(error))
-
-
-def as_typed(stored: str) -> str:
-    """Stored text with its links as an author writes them. An id stays only where a name would not do."""
-
-    def link(target: str, label: str) -> str:
-        return f"[[{label}]]" if slugify(label) == target else write_link(target, label)
-
-    return replace_links(stored, link)
 
 
 class EntityForm(RememberingForm):
@@ -57,15 +37,15 @@ class EntityForm(RememberingForm):
     def __init__(self, canon: Canon, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         types = sorted({*type_choices(canon), self.initial.get("type", "")} - {""})
-        self.fields["type"].choices = [(name, words.label(name)) for name in types]  # type: ignore[attr-defined]
+        offer_choices(self, "type", [(name, words.label(name)) for name in types])
 
     @staticmethod
-    def showing(entity: EntityRecord, profile: Profile, lifespan: Lifespan) -> dict[str, Any]:
+    def showing(entity: EntityRecord, profile: FormProfile, lifespan: Lifespan) -> dict[str, Any]:
         hidden = [alias for alias in profile.aliases if profile.is_secret("alias", alias)]
         return {
             "name": entity.name,
             "type": entity.type,
-            "summary": as_typed(profile.summary),
+            "summary": profile.as_typed(profile.summary),
             "aliases": "\n".join(alias for alias in profile.aliases if alias not in hidden),
             "secret_aliases": "\n".join(hidden),
             "tags": ", ".join(profile.tags),
@@ -131,16 +111,16 @@ class PropertyRow(RememberingForm):
     remove = forms.BooleanField(label="Remove", required=False)
 
     @staticmethod
-    def showing(profile: Profile, key: str) -> dict[str, Any]:
+    def showing(profile: FormProfile, key: str) -> dict[str, Any]:
         value = profile.properties[key]
-        values = [value] if isinstance(value, str) else value
+        values = words.values_of(value)
         hidden = [text for text in values if profile.is_secret("property", text, key)]
         return {
             "key": key,
-            "value": "\n".join(map(as_typed, values)),
+            "value": "\n".join(map(profile.as_typed, values)),
             "listed": not isinstance(value, str),
             "secret": hidden == values,
-            "secret_lines": [] if hidden == values else lines_of("\n".join(map(as_typed, hidden))),
+            "secret_lines": [] if hidden == values else lines_of("\n".join(map(profile.as_typed, hidden))),
         }
 
     @property

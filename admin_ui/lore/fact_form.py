@@ -6,10 +6,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from admin_ui.lore import words
-from admin_ui.lore.entity_form import errors_beside
+from admin_ui import words
+from admin_ui.forms import TextField, errors_beside
 from admin_ui.lore.pickers import NEW, PLAIN, EntityPicker, Pick, Picker, PickField, date_field, picked_entity
-from admin_ui.lore.remembering import RememberingForm, TextField
+from admin_ui.lore.remembering import RememberingForm
 from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.editing.editor import Editor
@@ -125,7 +125,10 @@ class FactRow(RememberingForm):
                 if old:
                     replace_fact(editor, old, None)
             elif wording := self.wording(editor, entity, old):
-                replace_fact(editor, old, wording) if old else add_fact(editor, wording)
+                if old:
+                    replace_fact(editor, old, wording)
+                else:
+                    add_fact(editor, wording)
 
     def wording(self, editor: Editor, entity: EntityRecord, old: FactRecord | None) -> Wording | None:
         """The parts that differ from `old`. None if the write path refuses one of them."""

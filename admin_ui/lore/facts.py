@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from admin_ui.lore import words
+from admin_ui import words
 from admin_ui.lore.markdown import entity_link
 from entities import sql
 from entities.canon import Canon

@@ -4,16 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from admin_ui.lore import words
+from admin_ui import words
+from admin_ui.visit import AdminRequest
 from entities.audience import PUBLIC
+from entities.canon import Canon
 from entities.editing.undoing import undone_revisions
 from entities.errors import Conflict
 from entities.graph.protocol import EntityRecord
 from entities.models import Attribute, LoreEvent
-from entities.queries.history import Phrasing, differences
+from entities.queries.history import Phrasing, changes_of, differences
+from seed.report import counted
 from templates_engine.store import ACTION as TEMPLATES_ACTION
 from templates_engine.store import FOLDER_VIA
 
+_MOST_BY_OTHERS = 10
 _ACTIONS = {
     "add_entity": "added an entity",
     "add_lore_source": "added a note",
@@ -43,8 +47,12 @@ _WAYS = {
     "rest": "through the API",
     "watch": "by saving a file",
 }
-_COUNTED = {"sources": ("file", "files"), "entities": ("entity", "entities"), "facts": ("fact", "facts")}
-_COUNTED["passages"] = ("passage", "passages")
+_COUNTED = {
+    "sources": ["file"],
+    "entities": ["entity", "entities"],
+    "facts": ["fact"],
+    "passages": ["passage"],
+}
 _ATTRIBUTES = {"name": "{} is named {}", "alias": "{} is also called {}", "tag": "{} is tagged {}"}
 
 
@@ -82,7 +90,7 @@ class Change:
     def tally(self) -> str:
         counts = self.event.counts
         return ", ".join(
-            f"{count:,} {nouns[count != 1]} {verb}"
+            f"{counted(count, *nouns)} {verb}"
             for verb in ("added", "removed")
             for kind, nouns in _COUNTED.items()
             if (count := counts.get(f"{kind}_{verb}"))
@@ -99,6 +107,17 @@ def in_words(events: Sequence[LoreEvent], entity: EntityRecord | None = None) ->
         for event in events
         for told in [described[event.revision]]
     ]
+
+
+def changes_since_opened(request: AdminRequest, canon: Canon, entity: EntityRecord) -> list[Change]:
+    """What others did to the entity after the revision that the form names as `seen`."""
+    seen = request.POST.get("seen", "")
+    since = min(int(seen), canon.world.revision) if seen.isdecimal() and len(seen) < 10 else 0
+    if since == canon.world.revision:
+        return []
+    return in_words(
+        list(changes_of(canon.world.pk, entity, since).defer("before", "after")[:_MOST_BY_OTHERS]), entity
+    )
 
 
 def refusal_in_words(refusal: Conflict) -> str:

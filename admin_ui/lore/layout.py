@@ -7,7 +7,7 @@ has judged.
 import re
 from typing import NamedTuple
 
-from entities.links import LINK, link_targets, replace_links
+from entities.links import LINK, as_labels, link_targets
 from entities.naming import fold
 from seed.codex.frontmatter import split_frontmatter
 from seed.codex.lines import Line, Scanner
@@ -35,7 +35,7 @@ class Layout:
         self._levels = {_heading_key(title): len(marks) for marks, title in _HEADING.findall(front.body)}
 
     def is_subheading(self, heading: str) -> bool:
-        return self._levels.get(fold(replace_links(heading, lambda _, label: label)), 0) > 2
+        return self._levels.get(fold(as_labels(heading)), 0) > 2
 
     def callout(self, number: int) -> Callout | None:
         label = self._lines[number].callout if number in self._lines else ""

@@ -5,13 +5,14 @@ from functools import cache
 from typing import Any
 
 import nh3
+from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from admin_ui.lore.addresses import entity_url
+from admin_ui.visit import WORLD_PARAMETER
 from entities.audience import PUBLIC
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
@@ -29,12 +30,9 @@ _ATTRIBUTES = {"a": {"href", "class", "title"}, "ol": {"start"}}
 def entity_link(canon: Canon, entity: EntityRecord, label: str = "", at: str = "") -> SafeString:
     marks = {"lore-link": True, "is-stub": entity.stub, "is-secret": entity.visibility != PUBLIC}
     classes = " ".join(name for name, applies in marks.items() if applies)
-    return format_html(
-        '<a class="{}" href="{}">{}</a>',
-        classes,
-        entity_url(canon.world.id, entity.id, at),
-        label or entity.name,
-    )
+    query = {WORLD_PARAMETER: canon.world.id} | ({"at": at} if at else {})
+    address = reverse("admin:entity", args=[entity.id], query=query)
+    return format_html('<a class="{}" href="{}">{}</a>', classes, address, label or entity.name)
 
 
 class Renderer:

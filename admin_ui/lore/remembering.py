@@ -8,8 +8,6 @@ from django.core.exceptions import BadRequest
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from mcp_api.arguments import MAX_TEXT_LENGTH
-
 _SALT = "admin_ui.lore.shown"
 
 
@@ -34,28 +32,3 @@ class RememberingForm(forms.Form):
     def memory(self) -> SafeString:
         shown = signing.dumps(dict(self.initial), salt=_SALT, compress=True)
         return format_html('<input type="hidden" name="{}" value="{}">', self.add_prefix("_shown"), shown)
-
-
-class TextField(forms.CharField):
-    """Optional text in a box of one line, or of `rows` that grow."""
-
-    def __init__(self, label: str, *, rows: int = 0, placeholder: str = "", **options: Any) -> None:
-        attrs = {"class": "lore-input", "placeholder": placeholder, "aria-label": label}
-        widget = forms.Textarea({**attrs, "rows": rows}) if rows else forms.TextInput(attrs)
-        longest = MAX_TEXT_LENGTH * (20 if rows else 1)
-        super().__init__(**{"required": False, "max_length": longest, **options}, label=label, widget=widget)
-
-    def to_python(self, value: Any) -> str:
-        text = (super().to_python(value) or "").replace("\r\n", "\n")
-        return text if isinstance(self.widget, forms.Textarea) else " ".join(text.split())
-
-    def prepare_value(self, value: Any) -> str:
-        # A box of one line drops line breaks, which would then look like the user's change.
-        return self.to_python(value)
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return self.to_python(initial) != self.to_python(data)
-
-
-def lines_of(text: str) -> list[str]:
-    return [line.strip() for line in text.split("\n") if line.strip()]

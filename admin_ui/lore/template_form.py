@@ -6,31 +6,32 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from admin_ui.lore import words
-from admin_ui.lore.entity_form import as_typed, errors_beside, set_property
+from admin_ui import words
+from admin_ui.forms import TextField, errors_beside, lines_of
+from admin_ui.lore.entity_form import set_property
+from admin_ui.lore.form_profile import FormProfile
 from admin_ui.lore.pickers import EntityPicker, Pick, PickField, date_field, picked_entity
-from admin_ui.lore.remembering import RememberingForm, TextField, lines_of
+from admin_ui.lore.remembering import RememberingForm
 from entities.canon import Canon
 from entities.editing.editor import Editor
 from entities.graph.protocol import EntityRecord
 from entities.links import LINK
-from entities.queries.profiles import Profile
 from templates_engine.schema import Field, FieldType, Template
 from templates_engine.store import templates_of
 from templates_engine.values import Unfit, Written, value_of
 
 
-class TemplateForm(RememberingForm):
+class TemplateFieldsForm(RememberingForm):
     """Only what its user changes is checked, so that a note's misfit does not stand in the way of a save."""
 
     def __init__(
-        self, canon: Canon, entity_type: str, profile: Profile, data: QueryDict | None, *, is_new: bool
+        self, canon: Canon, entity_type: str, profile: FormProfile, data: QueryDict | None, *, is_new: bool
     ) -> None:
         self.template = templates_of(canon.world).get(entity_type) or Template(entity_type)
         self.title = f"{words.label(entity_type)} details"
         self._canon, self._is_new = canon, is_new
         shown = {
-            field.name: _shown(field, value)
+            field.name: _shown(profile, field, value)
             for key, value in profile.properties.items()
             if (field := self.template.find_field(key))
         }
@@ -72,7 +73,7 @@ class TemplateForm(RememberingForm):
             return given
         if isinstance(given, str):
             link = LINK.fullmatch(given)
-            given = Pick(link[1]) if link and link[2] else Pick(text=link[1] if link else given)
+            given = Pick(text=link[1] if link else given)
         entity = picked_entity(self._canon, given)
         value_of(self._canon, field, Written(entity.name, entity=entity))
         return entity.id
@@ -87,11 +88,13 @@ class TemplateForm(RememberingForm):
                 set_property(editor, entity, name, value)
 
 
-def _shown(field: Field, value: str | list[str]) -> Pick | str:
-    text = value if isinstance(value, str) else "\n".join(value)
+def _shown(profile: FormProfile, field: Field, value: str | list[str]) -> Pick | str:
+    text = "\n".join(words.values_of(value))
     if field.type is not FieldType.ENTITY:
-        return as_typed(text)
-    return Pick(link[1], link[2] or "") if (link := LINK.fullmatch(text)) else Pick(text=as_typed(text))
+        return profile.as_typed(text)
+    return (
+        Pick(link[1], link[2] or "") if (link := LINK.fullmatch(text)) else Pick(text=profile.as_typed(text))
+    )
 
 
 def _form_field(field: Field, shown: Any) -> forms.Field:

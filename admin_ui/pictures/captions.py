@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from unicodedata import east_asian_width
 
-from admin_ui.lore.words import label, span
+from admin_ui.words import label, span
 from entities.canon import Canon
 from entities.queries.lifespans import Lifespan
 from timeline import Date, Window

@@ -6,8 +6,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from admin_ui.lore.pickers import EntityField, EntityPicker
-from admin_ui.lore.words import plainly
 from admin_ui.visit import AdminRequest
+from admin_ui.words import plainly
 from entities.canon import Canon
 from entities.errors import Invalid
 from mcp_api.arguments import MAX_TEXT_LENGTH

@@ -6,11 +6,11 @@ from operator import or_
 from typing import NamedTuple
 from zlib import crc32
 
-from admin_ui.lore.words import sentence
 from admin_ui.pictures.captions import clipped, relation_words, window_words
 from admin_ui.pictures.slider import Change, Slider
 from admin_ui.pictures.springs import NODE_HEIGHT, NODE_WIDTH, place_nodes
 from admin_ui.pictures.web import Strand, Web
+from admin_ui.words import sentence
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.ontology import MENTIONS, PLACE_TYPES
@@ -132,7 +132,7 @@ def draw_graph(canon: Canon, web: Web, at: Date | None = None) -> Graph:
             round(point.imag),
             clipped(entity.name, _LABEL_ROOM),
             window_words(lifespan.lives),
-            *_TYPE_LOOKS.get(entity.type, ("grey", "description")),
+            *_TYPE_LOOKS.get(canon.ontology.base_of(entity.type), ("grey", "description")),
             slider.changes(life, lifespan.verdict),
         )
         for entity, point, lifespan, life in zip(web.entities, points, lifespans, lives, strict=True)

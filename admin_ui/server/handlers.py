@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from admin_ui.forms import errors_as_messages, errors_on, posted
+from admin_ui.forms import errors_as_messages, errors_on, offer_choices, posted
 from admin_ui.registry import Group, Menu, page
 from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
@@ -48,7 +48,7 @@ class HandlerForm(forms.Form):
         if handler:
             # A deleted world stays chosen, or saving would open the handler to all.
             names.setdefault(handler.world, handler.world)
-        self.fields["world"].choices = list(names.items())  # type: ignore[attr-defined]
+        offer_choices(self, "world", list(names.items()))
         self.fields["name"].disabled = handler is not None
         if not (handler and handler.secret):
             del self.fields["forget_secret"]

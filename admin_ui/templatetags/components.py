@@ -12,7 +12,10 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
-from admin_ui.visit import WORLD_FIELD
+from admin_ui import saving, words
+from admin_ui.visit import WORLD_FIELD, Visit
+from entities.graph.protocol import EntityRecord
+from entities.ontology import BEING_TYPES
 
 register = Library()
 
@@ -47,6 +50,19 @@ def ago(moment: datetime) -> str:
     if timezone.now() - moment < timedelta(minutes=1):
         return "just now"
     return f"{timesince(moment, depth=1)} ago"
+
+
+register.filter(words.plainly)
+
+
+@register.filter
+def has_family(entity: EntityRecord, visit: Visit) -> bool:
+    return visit.world.ontology.is_a(entity.type, *BEING_TYPES)
+
+
+@register.simple_tag(takes_context=True)
+def take_outcome(context: Context) -> dict[str, Any] | None:
+    return saving.take_outcome(context["request"])
 
 
 @register.simple_tag

@@ -4,12 +4,13 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
-from admin_ui.lore.remembering import TextField
+from admin_ui.forms import TextField, offer_choices
 from admin_ui.visit import Visit
+from entities.errors import TooLarge
 from entities.worlds import all_worlds
+from seed.limits import check_size
 from seed.sync.roots import named_world
 from seed.uploads import SUFFIXES
 
@@ -35,7 +36,7 @@ class ImportForm(forms.Form):
     def __init__(self, visit: Visit, data: Any, files: Any) -> None:
         choices = destinations(visit)
         super().__init__(data, files, initial={"into": choices[0][0] if choices else ""})
-        self.fields["into"].choices = choices  # type: ignore[attr-defined]
+        offer_choices(self, "into", choices)
         if not visit.user.is_superuser:
             del self.fields["title"]
 
@@ -45,10 +46,10 @@ class ImportForm(forms.Form):
             raise forms.ValidationError(
                 f"That kind of file cannot be read. These can: {', '.join(SUFFIXES)}."
             )
-        if (file.size or 0) > settings.LORE_MAX_FILE_MB * 1024 * 1024:
-            raise forms.ValidationError(
-                f"It is over the limit of {settings.LORE_MAX_FILE_MB:,} MB. Leave out pictures, or split it."
-            )
+        try:
+            check_size("This file", file.size or 0, "LORE_MAX_FILE_MB")
+        except TooLarge as error:
+            raise forms.ValidationError(str(error)) from None
         return file
 
     def clean(self) -> None:

@@ -6,11 +6,10 @@ from typing import Any
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
+from admin_ui import words
 from admin_ui.forms import errors_as_messages, errors_on, posted
 from admin_ui.inbox.file_problems import by_cause
-from admin_ui.inbox.stored_facts import reworded
 from admin_ui.job_titles import job_title
-from admin_ui.lore import words
 from admin_ui.registry import Group, Menu, page
 from admin_ui.site import render_page
 from admin_ui.transfer.forms import NEW, ImportForm, destinations
@@ -98,7 +97,7 @@ def _report(result: dict[str, Any]) -> dict[str, Any]:
             for verb in ("added", "changed", "removed")
             if (group := changes.get("entities", {}).get(verb))
         ],
-        "before": [reworded(text) for text in changes.get("before", ())],
-        "after": [reworded(text) for text in changes.get("after", ())],
+        "before": [words.reworded(text) for text in changes.get("before", ())],
+        "after": [words.reworded(text) for text in changes.get("after", ())],
         "causes": [(cause, cause.problems[:_EXAMPLES]) for cause in causes],
     }

@@ -150,3 +150,12 @@ def test_a_template_has_errors_by_line_and_versions_to_return_to(editor):
     assert not templates_of(world())
     open_page(editor, "/admin/templates/type/Ship/", version=1).send().send(SAVE)
     assert list(templates_of(world())["Ship"].fields) == ["crew"]
+
+
+def test_the_present_is_shown_without_its_eras_id_and_kept_as_written(vault, signed_in):
+    present = "2nd_age.year_15.month_1.day_3"
+    vault.sync({"lore.yaml": CONFIG.replace("  margin: 9", f"  current: {present}"), "Ada.md": ""})
+    form = open_page(signed_in("editor"), "/admin/calendar/")
+    assert form.form_with("seen")[1]["current"] == "3 Thaw 15 Age of Glass" and "year_" not in form.text
+    form.send({"eras-1-name": "Age of Sand"}).send(SAVE)
+    assert world().revision == 2 and given_calendar(world())["current"] == present

@@ -1,6 +1,6 @@
 import pytest
 
-from entities.models import LoreEvent, Override
+from entities.models import Attribute, LoreEvent, Override
 from entities.worlds import find_world
 from templates_engine.saving import save_template
 from tests.support.pages import open_page
@@ -212,3 +212,16 @@ def test_the_secret_part_of_a_property_is_never_revealed_by_an_edit(vault, edito
     assert "Secret among these: Spy" in form.text
     assert "Saved Bram" in form.send({f"properties-0-{name}": text for name, text in change.items()}).text
     assert "Spy" not in open_page(signed_in("player"), "bram/read/").text
+
+
+def test_links_are_edited_by_name_and_keep_their_targets(vault, editor):
+    vault.sync({"Places/Mill.md": "", "People/Mill.md": ""})
+    vault.call("update_entity", entity="ada-fenn", name="Ferrywoman")
+    summary = "[[ada-fenn|Her cousin]], [[ada-fenn|Ferrywoman]] and [[mill-location|Mill]]."
+    vault.call("update_entity", entity="ada", summary=summary)
+    form = open_page(editor, "ada/change/")
+    typed = form.form_with("seen")[1]["summary"]
+    # Only an id tells namesakes apart.
+    assert typed == "[[Ferrywoman|Her cousin]], [[Ferrywoman]] and [[mill-location|Mill]]."
+    form.send({"summary": f"{typed} More."})
+    assert Attribute.objects.filter(kind="summary", value=f"{summary} More.", removed_in=None).exists()

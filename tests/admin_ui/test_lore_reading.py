@@ -1,15 +1,17 @@
 import re
 
 import pytest
+import yaml
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from admin_ui.lore import finding, words
-from entities.canon import open_canon
+from admin_ui import dates
+from admin_ui.lore import finding
 from entities.worlds import find_world
 from tests.support.pages import ENTITIES, open_page
 from tests.support.secretive import SecretiveVault
 from tests.support.worlds import Vault, note
+from timeline import Calendar
 
 ADA = """**Ada** keeps the tallies at [[Weir|the weir]]. %% She skims them. %%
 
@@ -24,6 +26,7 @@ ADA = """**Ada** keeps the tallies at [[Weir|the weir]]. %% She skims them. %%
 
 ![map](https://elsewhere.example/map.png)
 """
+THIRD = "{eras: [{id: ta_3, name: Third Age, aliases: [TA], eras: [{name: Arrears, from: 1, until: 9}]}]}"
 IRON = "{numbering: continuous, eras: [{name: Age of Iron, from: 300, until: 400}]}"
 FILES = {
     "People/Ada.md": note(ADA, born=220, died=290, aliases="[The Heron]", faction='"[[Guild]] (240-260)"'),
@@ -98,16 +101,20 @@ def test_suggestions_put_the_likeliest_first(vault, editor):
     ("calendar", "typed", "understood"),
     [
         ("{}", "340", "Year 340"),
+        ("{}", "340-350 TA", "340-350 TA"),
         ("{}", "1492-02-03", "Day 3 of month 2, year 1492"),
         ("{months: [Thaw, Frost]}", "3rd of frost, 340", "3 Frost, year 340"),
         (IRON, "c. 340", "About year 340, Age of Iron"),
         (IRON, "age of iron", "Age of Iron"),
+        (THIRD, "early TA", "Early Third Age"),
+        (THIRD, "late arrears", "Late Arrears, Third Age"),
+        (THIRD, "the 340s", "The 340s of Third Age"),
+        (THIRD, "before 340 TA", "Before year 340 of Third Age"),
     ],
 )
-def test_a_date_is_echoed_as_understood(vault, calendar, typed, understood):
-    vault.sync({"lore.yaml": f"calendar: {calendar}", "People/Ada.md": note(born=320)})
-    canon = open_canon(find_world("w"))
-    assert words.understood(canon, canon.date(typed)) == understood
+def test_a_date_is_echoed_as_understood(calendar, typed, understood):
+    calendar = Calendar.from_config(yaml.safe_load(calendar))
+    assert dates.understood(calendar, calendar.parse(typed)) == understood
 
 
 def test_markup_stays_text(vault, editor):
@@ -147,6 +154,7 @@ def test_a_player_cannot_tell_a_secret_from_nothing(editor, signed_in):
     assert not re.search("skims|sarrow|problem|source/", page.html, re.IGNORECASE)
 
 
+@pytest.mark.slow
 @pytest.mark.every_store
 def test_a_player_sees_what_they_would_if_the_secrets_were_deleted(db, tmp_path, signed_in):
     generated = SecretiveVault(0)
@@ -196,3 +204,10 @@ def test_pages_cost_the_same_queries_however_large_the_hub(vault, editor):
         editor, ENTITIES + next(link for link in open_page(editor, "").links if "after" in link)
     )
     assert "P047" in following.text and "P046" not in following.text
+
+
+def test_a_type_that_extends_person_has_a_family_tree_and_a_persons_look(vault, editor):
+    knight = note(type="Knight", allies="[[Ada]]")
+    vault.sync({"Knight.template.yaml": "type: Knight\nextends: Person", "Kay.md": knight})
+    assert "Family tree" in open_page(editor, "kay/read/").text
+    assert editor.get("/admin/graph/", {"entity": "kay"}).context["graph"].nodes[0].symbol == "person"

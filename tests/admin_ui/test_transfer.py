@@ -108,3 +108,10 @@ def test_an_export_has_secrets_only_for_the_gm(vault, signed_in):
 
     assert names("gm") == {"lore.yaml", "Ada.md", "Zyxxar.md"}
     assert names("player") == names("") == {"lore.yaml", "Ada.md"}
+
+
+def test_a_file_just_over_the_limit_is_refused_with_the_settings_name(signed_in, settings):
+    settings.LORE_MAX_FILE_MB = 1
+    refused = upload(signed_in("admin"), "Ada.md", b"x" * (2**20 + 1), "new")
+    assert "over the limit of 1 MB. Split it, or raise LORE_MAX_FILE_MB" in refused.text
+    assert not Job.objects.exists()

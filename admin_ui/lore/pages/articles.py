@@ -3,15 +3,15 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from admin_ui.lore import words
-from admin_ui.lore.addresses import entity_url
+from admin_ui import words
+from admin_ui.forms import parameter
 from admin_ui.lore.article import Article
 from admin_ui.lore.facts import all_entries
-from admin_ui.lore.pages.locating import ENTITIES, date_asked, entity_at, parameter, past_entity_at
+from admin_ui.lore.pages.locating import ENTITIES, date_asked, entity_at, past_entity_at
 from admin_ui.lore.pickers import DateInput
-from admin_ui.lore.saving import render_lore
 from admin_ui.paging import page_of
 from admin_ui.registry import page
+from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
 from entities import sql
 from entities.access import Role
@@ -28,19 +28,19 @@ def article(request: AdminRequest, entity_id: str) -> HttpResponse:
     try:
         entity = entity_at(visit.canon, entity_id)
     except NotFound:
-        if not visit.may(Role.READER):
+        if not visit.sees_secrets:
             raise
         return redirect(visit.url("entity_history", past_entity_at(visit.canon, entity_id).id))
     typed = parameter(request, "at")
     if entity.id != entity_id:
-        return redirect(entity_url(visit.world.id, entity.id, typed))
+        return redirect(visit.url("entity", entity.id, at=typed))
     at, date_error = date_asked(request)
     with sql.snapshot():
         shown = Article(visit.canon, entity, at, whole="whole" in request.GET)
     box = DateInput({"placeholder": "Any time", "id": "at"}).render("at", typed)
-    return render_lore(
+    return render_page(
         request,
-        "article",
+        "admin_ui/lore/article.html",
         entity.name,
         entity=entity,
         article=shown,
@@ -57,9 +57,9 @@ def facts(request: AdminRequest, entity_id: str) -> HttpResponse:
     at, _ = date_asked(request)
     entries = all_entries(canon, entity, relation, incoming="incoming" in request.GET, at=at)
     heading = words.heading(canon, entity, entries[0].claim.fact) if entries and relation else "Facts"
-    return render_lore(
+    return render_page(
         request,
-        "facts",
+        "admin_ui/lore/facts.html",
         entity.name,
         entity=entity,
         heading=heading,
@@ -82,9 +82,9 @@ def source(request: AdminRequest) -> HttpResponse:
     if marked and "page" not in request.GET:
         lines = lines.paginator.get_page((marked - 1) // _LINES_A_PAGE + 1)
     numbered = enumerate(lines, lines.start_index())
-    return render_lore(
+    return render_page(
         request,
-        "source",
+        "admin_ui/lore/source.html",
         path.rpartition("/")[2],
         path=path,
         page=lines,

@@ -3,17 +3,19 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from admin_ui.forms import parameter, posted
 from admin_ui.lore.draft import Draft, Refused
-from admin_ui.lore.history import Change
-from admin_ui.lore.pages.locating import ENTITIES, entity_at, parameter, past_entity_at
-from admin_ui.lore.saving import changes_since_opened, render_lore, saving
-from admin_ui.lore.template_form import TemplateForm
+from admin_ui.lore.form_profile import form_profile
+from admin_ui.lore.history import Change, changes_since_opened
+from admin_ui.lore.pages.locating import ENTITIES, entity_at, past_entity_at
+from admin_ui.lore.template_form import TemplateFieldsForm
 from admin_ui.registry import page
+from admin_ui.saving import saving
+from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
 from entities.access import Role
 from entities.editing.entities import likely_duplicates
 from entities.graph.protocol import EntityRecord
-from entities.queries.profiles import Profile, profiles_of
 
 
 @page(f"{ENTITIES}add/", "entities_entity_add", role=Role.EDITOR)
@@ -33,17 +35,15 @@ def change(request: AdminRequest, entity_id: str) -> HttpResponse:
 def template_fields(request: AdminRequest) -> HttpResponse:
     """The part of the form that changes with the type."""
     canon, entity_id = request.visit.canon, parameter(request, "entity")
-    profile = Profile()
-    if entity_id:
-        [profile] = profiles_of(canon, [entity_at(canon, entity_id)], keep_links=True).values()
-    form = TemplateForm(canon, parameter(request, "type"), profile, None, is_new=not entity_id)
+    profile = form_profile(canon, entity_at(canon, entity_id) if entity_id else None)
+    form = TemplateFieldsForm(canon, parameter(request, "type"), profile, None, is_new=not entity_id)
     return render(request, "admin_ui/lore/parts/template_fields.html", {"form": form})
 
 
 def _edit(request: AdminRequest, entity: EntityRecord | None) -> HttpResponse:
     canon = request.visit.canon
     starts = {"name": parameter(request, "name"), "type": parameter(request, "type") or "Person"}
-    draft = Draft(canon, entity, request.POST or None, {} if request.POST else starts)
+    draft = Draft(canon, entity, posted(request), {} if request.POST else starts)
     seen: object = request.POST.get("seen", canon.world.revision)
     others: list[Change] = []
     if request.POST and draft.is_valid():
@@ -63,9 +63,9 @@ def _edit(request: AdminRequest, entity: EntityRecord | None) -> HttpResponse:
             return redirect(request.visit.url("entity", saved.id))
         except Refused:
             pass
-    return render_lore(
+    return render_page(
         request,
-        "edit",
+        "admin_ui/lore/edit.html",
         f"Edit {entity.name}" if entity else "New entity",
         entity=entity,
         draft=draft,

@@ -2,15 +2,15 @@
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from admin_ui.lore.history import in_words, refusal_in_words
 from admin_ui.lore.pages.locating import ENTITIES, past_entity_at
-from admin_ui.lore.saving import render_lore, saving
 from admin_ui.paging import page_of
 from admin_ui.registry import Group, Menu, page
-from admin_ui.visit import AdminRequest
+from admin_ui.saving import saving
+from admin_ui.site import render_page
+from admin_ui.visit import AdminRequest, next_address
 from entities.access import Role
 from entities.editing.undoing import undo
 from entities.errors import Conflict
@@ -31,9 +31,9 @@ def entity_history(request: AdminRequest, entity_id: str) -> HttpResponse:
 def _history(request: AdminRequest, entity: EntityRecord | None) -> HttpResponse:
     canon = request.visit.canon
     events = page_of(request, changes_of(canon.world.pk, entity).defer("before", "after"), 25)
-    return render_lore(
+    return render_page(
         request,
-        "history",
+        "admin_ui/lore/history.html",
         entity.name if entity else "History",
         entity=entity,
         is_gone=entity and not canon.graph.entities(canon.scope, [entity.pk]),
@@ -52,9 +52,4 @@ def undo_change(request: AdminRequest, revision: int) -> HttpResponse:
             save.message = f"Change {revision} is undone."
     except Conflict as refusal:
         raise Conflict(refusal_in_words(refusal)) from None
-    back = request.POST.get("next", "")
-    return redirect(
-        back
-        if back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-        else request.visit.url("history")
-    )
+    return redirect(next_address(request, "history"))

@@ -7,9 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 
-from admin_ui.lore import words
+from admin_ui import words
+from admin_ui.forms import errors_beside, offer_choices, parameter, posted
 from admin_ui.lore.bulk import BulkForm
-from admin_ui.lore.entity_form import errors_beside
 from admin_ui.lore.finding import (
     first_entities,
     is_large,
@@ -19,10 +19,11 @@ from admin_ui.lore.finding import (
     types_in_use,
 )
 from admin_ui.lore.markdown import entity_link
-from admin_ui.lore.pages.locating import ENTITIES, date_asked, parameter
+from admin_ui.lore.pages.locating import ENTITIES, date_asked
 from admin_ui.lore.pickers import date_field
-from admin_ui.lore.saving import render_lore, saving
 from admin_ui.registry import Group, Menu, page
+from admin_ui.saving import saving
+from admin_ui.site import render_page
 from admin_ui.visit import AdminRequest
 from entities.access import Role
 from entities.audience import PUBLIC
@@ -56,7 +57,7 @@ class Filters(forms.Form):
         offered = {"type": {name: words.label(name) for name in types_in_use(canon)}}
         offered["tag"] = {name: name for name in tags_in_use(canon)}
         for name, choices in offered.items():
-            self.fields[name].choices = {"": "Any", asked[name]: asked[name] or "Any", **choices}  # type: ignore[attr-defined]
+            offer_choices(self, name, {"": "Any", asked[name]: asked[name] or "Any", **choices})
         if canon.scope.public_only:
             del self.fields["secret"]
 
@@ -70,7 +71,7 @@ class Filters(forms.Form):
 def entity_list(request: AdminRequest) -> HttpResponse:
     visit = request.visit
     canon = visit.canon
-    bulk = BulkForm(canon, request.POST or None) if visit.may(Role.EDITOR) else None
+    bulk = BulkForm(canon, posted(request)) if visit.may_edit else None
     if request.method == "POST":
         if bulk is None:
             raise Forbidden("Changing entities needs the role editor.")
@@ -94,9 +95,9 @@ def entity_list(request: AdminRequest) -> HttpResponse:
         starting = starting_with(canon, asked["q"], _PAGE_SIZE + 1, **filters)
     found = starting or first_entities(canon, _PAGE_SIZE + 1, name_part=asked["q"], **filters)
     last = found[_PAGE_SIZE - 1] if len(found) > _PAGE_SIZE else None
-    return render_lore(
+    return render_page(
         request,
-        "list",
+        "admin_ui/lore/list.html",
         "Entities",
         filters=Filters(canon, asked),
         is_filtered=any(asked.values()),
@@ -114,7 +115,9 @@ def entity_list(request: AdminRequest) -> HttpResponse:
 
 def _act(request: AdminRequest, bulk: BulkForm) -> HttpResponse | None:
     if bulk.deletes and "confirmed" not in request.POST:
-        return render_lore(request, "delete_several", "Delete entities", entities=bulk.entities)
+        return render_page(
+            request, "admin_ui/lore/delete_several.html", "Delete entities", entities=bulk.entities
+        )
     with errors_beside(bulk, None):
         with saving(request, "delete_entities" if bulk.deletes else "update_entities") as save:
             save.message = bulk.apply(save.editor)

@@ -1,20 +1,16 @@
 """The entity and the date that an address names."""
 
-from admin_ui.lore import words
+from admin_ui import words
+from admin_ui.forms import parameter
 from admin_ui.visit import AdminRequest
 from entities.canon import Canon
 from entities.errors import Invalid, LoreError, NotFound
 from entities.graph.protocol import EntityRecord
 from entities.queries.resolving import entities_called, resolve_past_entity
-from mcp_api.arguments import MAX_TEXT_LENGTH
 from timeline import Date
 
 ENTITIES = "entities/entity/"
 _UNKNOWN = "This world has no such entity. It may have been deleted, or the link may be mistyped."
-
-
-def parameter(request: AdminRequest, name: str) -> str:
-    return request.GET.get(name, "").replace("\0", "").strip()[:MAX_TEXT_LENGTH]
 
 
 def entity_at(canon: Canon, entity_id: str) -> EntityRecord:

@@ -2,10 +2,10 @@
 
 from django.http import JsonResponse
 
-from admin_ui.lore import words
+from admin_ui import dates, words
+from admin_ui.forms import parameter
 from admin_ui.lore.fact_form import relation_choices
 from admin_ui.lore.finding import suggested_entities
-from admin_ui.lore.pages.locating import parameter
 from admin_ui.lore.pickers import NEW, PLAIN
 from admin_ui.registry import page
 from admin_ui.visit import AdminRequest
@@ -60,6 +60,6 @@ def date(request: AdminRequest) -> JsonResponse:
     if text.lower() == "open" or is_not_given(text, end="end" in request.GET):
         return JsonResponse({"understood": "No date", "ok": True})
     try:
-        return JsonResponse({"understood": words.understood(canon, canon.date(text)), "ok": True})
+        return JsonResponse({"understood": dates.understood(canon.calendar, canon.date(text)), "ok": True})
     except Invalid as error:
         return JsonResponse({"understood": words.plainly(error), "ok": False})

@@ -47,8 +47,6 @@
   });
 
   document.addEventListener("submit", (event) => {
-    const question = event.target.dataset.confirm;
-    if (question && !confirm(question)) event.preventDefault();
     if (event.target.matches("[data-guarded]")) unsaved = false;
   });
 

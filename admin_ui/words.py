@@ -1,4 +1,4 @@
-"""Relations, dates and the engine's messages, in a writer's words."""
+"""Relations, facts and the engine's messages, in a writer's words."""
 
 import re
 
@@ -6,7 +6,6 @@ from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, FactRecord
 from entities.ontology import BEING_TYPES, BUILT_IN_RELATIONS, EXISTS
 from entities.queries.lifespans import Lifespan
-from timeline import Date
 
 _HEADINGS = {
     "HAS_MEMBER": "Members",
@@ -25,10 +24,7 @@ _VERBS = {
 _BUILT_IN = {relation.name for relation in BUILT_IN_RELATIONS}
 _CAPITALS = re.compile(r"\b[A-Z][A-Z_]++\b")
 _ARGUMENT = re.compile(r"^[a-z_]+: ")
-# One date in a canonical form, with an era or without.
-_POINT = re.compile(
-    r"(?:[\w-]+\.)?year_(-?\d+)(?:\.month_(\d+))?(?:\.day_(\d+))?|(?<![\w.])(-?\d+)(?:-(\d+))?(?:-(\d+))?\b"
-)
+_BRACKETS = re.compile(r"\(([^()]*+)\)")
 _BROKEN_RULE = re.compile(r" breaks rule '([\w-]+)'")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -82,28 +78,6 @@ def life_labels(entity_type: str) -> tuple[str, str]:
     return ("Founded" if entity_type in ("Faction", "Location") else "Began"), "Ended"
 
 
-def understood(canon: Canon, date: Date) -> str:
-    """A date as the calendar reads it, such as `3 Thaw, year 340, Age of Iron`."""
-    scheme = canon.calendar.scheme
-    months = [month.name for month in scheme.months.listed]
-
-    def spelled(found: re.Match[str]) -> str:
-        year, month, day = found.groups()[:3] if found[1] else found.groups()[3:]
-        if not month:
-            return f"year {year}"
-        name = months[int(month) - 1] if int(month) <= len(months) and months[int(month) - 1] else None
-        if name:
-            return f"{int(day)} {name}, year {year}" if day else f"{name}, year {year}"
-        return f"{f'day {int(day)} of ' if day else ''}month {int(month)}, year {year}"
-
-    text, points = _POINT.subn(spelled, canon.calendar.format(date).replace("c. ", "about "))
-    eras = [era.name for era in canon.calendar.eras_of(date)]
-    # A date that is a whole era has only that era's id for its canonical form.
-    parts = eras if eras and not points and not date.uncertain else [text.replace("_", " "), *eras]
-    told = ", ".join(parts)
-    return told[:1].upper() + told[1:]
-
-
 def plainly(message: object) -> str:
     """A message that was worded for a tool's caller, without its argument's name or capitalised relations."""
 
@@ -113,3 +87,18 @@ def plainly(message: object) -> str:
     text = _CAPITALS.sub(lowered, _ARGUMENT.sub("", str(message)))
     text = _BROKEN_RULE.sub(lambda found: f" breaks the rule “{label(found[1])}”", text)
     return text[:1].upper() + text[1:]
+
+
+def reworded(text: str) -> str:
+    """A fact as the engine words it, such as `Ada MEMBER_OF Guild (240..)`, in a writer's words."""
+
+    def spanned(window: re.Match[str]) -> str:
+        start, dots, end = window[1].partition("..")
+        return f"({span(start, end)})" if dots and not end.startswith(".") else window[0]
+
+    return _BRACKETS.sub(spanned, plainly(text))
+
+
+def values_of(value: str | list[str]) -> list[str]:
+    """A property's one value, or its several."""
+    return [value] if isinstance(value, str) else value
