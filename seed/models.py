@@ -4,6 +4,9 @@ from django.db import models
 
 from entities.models import Job, Setting
 
+# Only so much of a file's hints, since PostgreSQL limits the size of an index entry.
+HINTS_INDEXED = 400
+
 
 class Root(models.Model):
     """A folder or file that a world is synced from."""
@@ -48,6 +51,17 @@ class SyncedFile(models.Model):
 
     class Meta:
         db_table = "synced_file"
+        indexes = [
+            models.Index(fields=["root", "source_key"], name="synced_file_key"),
+            models.Index(
+                fields=["root"], name="synced_file_calendar", condition=models.Q(calendar__isnull=False)
+            ),
+            models.Index(
+                "root",
+                models.Func("hints", 1, HINTS_INDEXED, function="substr", output_field=models.TextField()),
+                name="synced_file_hints",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.path

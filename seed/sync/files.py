@@ -13,6 +13,7 @@ from entities.models import Source
 from entities.naming import fold
 from entities.sql import Where
 from seed.formats import format_of
+from seed.models import HINTS_INDEXED
 from seed.reading import EntityDraft, Problem, Reading, Unreadable
 from seed.sync.era_hints import hints_in
 from seed.vault_config import VaultConfig
@@ -137,6 +138,24 @@ def remembered(files: Collection[Known]) -> dict[int, Remembered]:
     return {
         pk: Remembered(signature, lines_of(offers), json.loads(ids)) for pk, signature, offers, ids in found
     }
+
+
+def stored_hints(world_pk: int, but_for: Collection[Known]) -> set[str]:
+    """Most files have the same hints, so this steps from each set of them to the next."""
+    start = f"substr(hints, 1, {HINTS_INDEXED})"
+    skipped = Where().among("id", [file.pk for file in but_for] or [0])
+    first, ending = f"SELECT {start} FROM synced_file WHERE NOT ({skipped})", f"ORDER BY {start} LIMIT 1"
+    found = sql.rows(
+        f"""WITH RECURSIVE seen(root_pk, start) AS (
+            SELECT root.id, ({first} AND root_id = root.id {ending}) FROM root WHERE world_id = %s
+            UNION ALL SELECT root_pk, ({first} AND root_id = root_pk AND {start} > seen.start {ending})
+            FROM seen WHERE seen.start IS NOT NULL
+        ) SELECT seen.start FROM seen WHERE length(seen.start) < {HINTS_INDEXED}
+        UNION SELECT hints FROM seen CROSS JOIN synced_file WHERE length(seen.start) = {HINTS_INDEXED}
+        AND root_id = root_pk AND {start} = seen.start AND NOT ({skipped})""",
+        [*skipped.params, world_pk, *skipped.params, *skipped.params],
+    )
+    return {hint for (text,) in found for hint in lines_of(text)}
 
 
 def stored_texts(world_pk: int, files: Collection[Known]) -> dict[str, str]:

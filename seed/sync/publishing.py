@@ -179,13 +179,7 @@ class Publication:
         self, default_name: str, new_hints: Collection[str] = (), replaced: Collection[Known] = ()
     ) -> bool:
         """Give the world its settings. True if that changes how any file may read."""
-        others = Where().among("id", [file.pk for file in replaced] or [0])
-        where = files.in_world(self._world_pk).add(f"NOT ({others})", *others.params)
-        hints = {
-            hint
-            for (text,) in sql.select("SELECT DISTINCT hints FROM synced_file", where)
-            for hint in files.lines_of(text)
-        }
+        hints = files.stored_hints(self._world_pk, but_for=replaced)
         hints.update(new_hints, hints_in_edits(self._world_pk))
         name, calendar, ontology = self._settings()
         revision = self._revision
