@@ -27,7 +27,6 @@ _RANKS = {
 }
 OWN_RELATION_RANK = 50
 ALL_RANKS = tuple(sorted({*_RANKS.values(), OWN_RELATION_RANK}))
-ALL_RANKS = (*_RANKS.values(), OWN_RELATION_RANK)
 TIE_LENGTH = 8
 
 

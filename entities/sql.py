@@ -1,8 +1,10 @@
 """Plain SQL that runs on SQLite and PostgreSQL, for paths where building ORM queries would cost most."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from django.db import connection
@@ -96,6 +98,38 @@ class Where:
 
 def select(query: str, where: Where, ending: str = "") -> list[Any]:
     return rows(f"{query} WHERE {where} {ending}", where.params)
+
+
+def stream(query: str, where: Where) -> Iterator[Any]:
+    """Like `select`, for rows that are too many to hold as objects all at once."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"{query} WHERE {where}", where.params)
+        while batch := cursor.fetchmany(_ROWS_A_STATEMENT):
+            yield from batch
+
+
+def tally(columns: Sequence[str], tables: str, where: Where) -> Counter[Any]:
+    """How often each value stands in these columns."""
+    if connection.vendor == "sqlite":
+        # SQLite groups by sorting every row, which takes longer and leaves the process larger.
+        return Counter(chain.from_iterable(stream(f"SELECT {', '.join(columns)} FROM {tables}", where)))
+    counts: Counter[Any] = Counter()
+    for column in columns:
+        counts.update(dict(select(f"SELECT {column}, COUNT(*) FROM {tables}", where, f"GROUP BY {column}")))
+    return counts
+
+
+def has_more_than(count: int, tables: str, where: Where) -> bool:
+    """It reads no further than it must."""
+    return bool(select(f"SELECT 1 FROM {tables}", where, f"LIMIT 1 OFFSET {count}"))
+
+
+def unindexed(column: str) -> str:
+    """The column, in a form that keeps SQLite from preferring an index on it to a better one.
+
+    On PostgreSQL that form would make the planner expect few rows, and so sort a whole hub for one page.
+    """
+    return f"{column} + 0" if connection.vendor == "sqlite" else column
 
 
 def any_of(alternatives: Iterable[Where]) -> tuple[Any, ...]:

@@ -1,13 +1,14 @@
 """How much a world holds."""
 
-from functools import lru_cache
+from collections import Counter
 from typing import NamedTuple
 
 from entities import sql
 from entities.canon import Canon
 from entities.graph.protocol import Scope
-from entities.graph.visible import FACT_WITH_ENDS, visible, visible_facts
-from entities.worlds import World
+from entities.graph.visible import countable_facts, visible
+from entities.queries.upkeep import Changes, Upkeep
+from entities.sql import Where
 
 
 class Census(NamedTuple):
@@ -25,16 +26,41 @@ class Census(NamedTuple):
 
 
 def census(canon: Canon) -> Census:
-    return _count(canon.world, canon.scope)
+    return _COUNTS.current(canon.world, canon.scope) if canon.scope.as_of is None else _count(canon.scope)
 
 
-@lru_cache(maxsize=64)
-def _count(world: World, scope: Scope) -> Census:
-    entities = visible(scope, "e").add("e.world_id = %s", world.pk)
-    types = sql.select("SELECT e.type, COUNT(*) FROM entity e", entities, "GROUP BY e.type")
-    tables, facts = (
-        (FACT_WITH_ENDS, visible_facts(scope)) if scope.public_only else ("fact f", visible(scope, "f"))
-    )
-    facts.add("f.world_id = %s", world.pk)
-    relations = sql.select(f"SELECT f.relation, COUNT(*) FROM {tables}", facts, "GROUP BY f.relation")
-    return Census(dict(sorted(types)), dict(sorted(relations)))
+def _count(scope: Scope) -> Census:
+    return Census(_in_order(_types(scope)), _in_order(_relations(scope)))
+
+
+def _follow(before: Census, scope: Scope, changes: Changes) -> Census | None:
+    since = changes.since
+    # An entity's row is changed in place, so what an older one was counted as is no longer known.
+    older = Where().add("world_id = %s AND changed_in > %s AND added_in <= %s", scope.world_pk, since, since)
+    if not sql.select("SELECT 1 FROM entity", older, "LIMIT 1"):
+        types = Counter(before.types) + _types(scope, since)
+    elif scope.public_only:
+        # It may have been hidden or revealed, and its facts with it.
+        return None
+    else:
+        types = _types(scope)
+    relations = Counter(before.relations) + _relations(scope, since)
+    return Census(_in_order(types), _in_order(relations - _relations(scope._replace(as_of=since), since)))
+
+
+_COUNTS = Upkeep(_count, _follow, most_scopes=64)
+
+
+def _types(scope: Scope, changed_since: int = 0) -> Counter[str]:
+    where = visible(scope, "e").add("e.world_id = %s AND e.changed_in > %s", scope.world_pk, changed_since)
+    return sql.tally(["e.type"], "entity e", where)
+
+
+def _relations(scope: Scope, changed_since: int = 0) -> Counter[str]:
+    tables, where = countable_facts(scope)
+    where.add("f.world_id = %s AND f.changed_in > %s", scope.world_pk, changed_since)
+    return sql.tally(["f.relation"], tables, where)
+
+
+def _in_order(counts: Counter[str]) -> dict[str, int]:
+    return dict(sorted(counts.items()))

@@ -1,13 +1,11 @@
 """Finding an entity from part of a name, or from a misspelling."""
 
 import re
-from bisect import bisect_left, insort
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from array import array
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass
-from heapq import nsmallest
-from itertools import filterfalse, islice, takewhile
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -15,6 +13,7 @@ from rapidfuzz import fuzz, process
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.naming import fold, without_accents
+from entities.queries.packing import PackedRows, Postings
 
 _WORD = re.compile(r"[^\W_]+")
 _MOST_WORDS = 12
@@ -33,104 +32,115 @@ class Match(NamedTuple):
 
 
 def _plain(name: str) -> str:
-    return " ".join(_WORD.findall(without_accents(fold(name)).replace("'", ""))) or fold(name)
+    # Past the cache, which a large world's names would only fill.
+    folded = fold.__wrapped__(name)
+    return " ".join(_WORD.findall(without_accents(folded).replace("'", ""))) or folded
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class _Name:
+class _Name(NamedTuple):
     plain: str
     entity: EntityRecord
     written: str
-
-    def order(self) -> tuple[int, str, str, str]:
-        # Shortest first, so that a cut list of candidates keeps those most like the query.
-        return len(self.plain), self.plain, self.entity.id, self.written
+    number: int
 
 
 class NameIndex:
-    """It never changes, so threads share it freely."""
+    """Its answers never change, so threads share it freely. Each name in it is known by a number."""
 
     def __init__(self, names: Iterable[tuple[EntityRecord, str]], fact_counts: Mapping[int, int]) -> None:
-        self._fact_counts = dict(fact_counts)
-        self._names: dict[int, tuple[_Name, ...]] = {}
-        # Tuples, since most words have one holder and a set is five times the size.
-        self._holders = {word: tuple(holders) for word, holders in self._add(names).items()}
-        self._words = sorted(self._holders)
+        self._rows = PackedRows()
+        # By number: the length of the plain name, and how many facts its entity has.
+        self._lengths, self._fact_counts = array("I"), array("I")
+        pks = array("q")
 
-    def _add(self, names: Iterable[tuple[EntityRecord, str]]) -> dict[str, list[_Name]]:
-        """Files them by entity, and returns them by word."""
-        by_entity: defaultdict[int, list[_Name]] = defaultdict(list)
-        by_word: defaultdict[str, list[_Name]] = defaultdict(list)
-        for entity, written in names:
-            name = _Name(_plain(written), entity, written)
-            by_entity[entity.pk].append(name)
-            for word in set(name.plain.split()):
-                by_word[word].append(name)
-        self._names |= {pk: tuple(own) for pk, own in by_entity.items()}
-        return by_word
+        def words() -> Iterator[tuple[str, int]]:
+            for entity, written in names:
+                name = self._add(entity, written, fact_counts.get(entity.pk, 0))
+                pks.append(entity.pk)
+                yield from ((word, name.number) for word in set(name.plain.split()))
+
+        self._by_word = Postings(words())
+        self._by_entity = Postings((pk, number) for number, pk in enumerate(pks))
+
+    def _add(self, entity: EntityRecord, written: str, fact_count: int) -> _Name:
+        plain = _plain(written)
+        number = self._rows.add((plain, tuple(entity), written))
+        for column, value in ((self._lengths, len(plain)), (self._fact_counts, fact_count)):
+            # Other copies take numbers too.
+            column.extend([value] * (number + 1 - len(column)))
+        return _Name(plain, entity, written, number)
+
+    def _name(self, number: int) -> _Name:
+        plain, entity, written = self._rows[number]
+        return _Name(plain, EntityRecord._make(entity), written, number)
 
     def holds(self, pk: int) -> bool:
-        return pk in self._names
+        return bool(self._by_entity[pk])
 
     def updated(
         self, pks: Collection[int], names: Iterable[tuple[EntityRecord, str]], fact_counts: Mapping[int, int]
     ) -> "NameIndex":
         """A copy in which these entities have just these names and counts."""
         new = copy(self)
-        new._fact_counts = self._fact_counts | {pk: fact_counts.get(pk, 0) for pk in pks}
-        new._names, new._holders, new._words = self._names.copy(), self._holders.copy(), self._words.copy()
-        gone = {name for pk in pks for name in new._names.pop(pk, ())}
-        added = new._add(names)
-        for word in {*added, *(word for name in gone for word in name.plain.split())}:
-            before = new._holders.pop(word, ())
-            if after := (*filterfalse(gone.__contains__, before), *added.get(word, ())):
-                new._holders[word] = after
-            if not before:
-                insort(new._words, word)
-            elif not after:
-                del new._words[bisect_left(new._words, word)]
+        new._lengths, new._fact_counts = copy(self._lengths), copy(self._fact_counts)
+        before = {self._name(number) for pk in pks for number in self._by_entity[pk]}
+        known = {(name.entity, name.written): name for name in before}
+        after = {known.get(pair) or new._add(*pair, 0) for pair in names}
+        for name in after:
+            new._fact_counts[name.number] = fact_counts.get(name.entity.pk, 0)
+        new._by_word = self._by_word.toggled(
+            (word, name.number) for name in before ^ after for word in set(name.plain.split())
+        )
+        new._by_entity = self._by_entity.toggled((name.entity.pk, name.number) for name in before ^ after)
         return new
 
     def search(self, query: str, types: Iterable[str] | None = None) -> list[Match]:
         """Each entity that fits, once, best first."""
         plain, allowed = _plain(query), set(types) if types else None
-        candidates = self._candidates(plain.split()[:_MOST_WORDS])
+        candidates = self._shortest_first(self._candidates(plain.split()[:_MOST_WORDS]))
         fitting = (name for name in candidates if not allowed or name.entity.type in allowed)
         best: dict[int, Match] = {}
-        for found in nsmallest(_MOST_CANDIDATES, fitting, key=_Name.order):
-            candidate, entity, name = found.plain, found.entity, found.written
+        counts: dict[int, int] = {}
+        for candidate, entity, name, number in islice(fitting, _MOST_CANDIDATES):
             score = _score(plain, candidate)
+            count = counts[entity.pk] = self._fact_counts[number]
             if score < 1 and f" {plain} " in f" {candidate} ":
                 # Of those who bear the name, the one that the world says most about is likeliest meant.
-                count = self._fact_counts.get(entity.pk, 0)
                 score = min(0.99, round(score + _MOST_PROMINENCE * count / (count + _HALF_PROMINENT), 2))
             if score >= _LEAST_SCORE and (entity.pk not in best or score > best[entity.pk].score):
                 best[entity.pk] = Match(entity, name, score)
-        return sorted(best.values(), key=self._rank)
+        return sorted(best.values(), key=lambda match: _rank(match, counts[match.entity.pk]))
 
-    def _rank(self, match: Match) -> tuple[float, bool, bool, int, str]:
-        entity = match.entity
-        count = self._fact_counts.get(entity.pk, 0)
-        return -match.score, entity.stub, match.name != entity.name, -count, entity.id
+    def _shortest_first(self, numbers: Iterable[int]) -> Iterator[_Name]:
+        """So that a cut list of candidates keeps those most like the query."""
+        length = self._lengths.__getitem__
+        for _, alike in groupby(sorted(numbers, key=length), length):
+            yield from sorted(map(self._name, alike), key=lambda n: (n.plain, n.entity.id, n.written))
 
-    def _candidates(self, words: list[str]) -> set[_Name]:
+    def _candidates(self, words: list[str]) -> set[int]:
         """The names that hold the query's rarest word, and as many of its other words as any name does."""
-        found: set[_Name] = set()
+        found: set[int] = set()
         for holders in sorted(filter(None, map(self._holding, words)), key=len):
             found = (found.intersection(holders) or found) if found else set(holders)
         return found
 
-    def _holding(self, word: str) -> Collection[_Name]:
-        following = (self._words[at] for at in range(bisect_left(self._words, word), len(self._words)))
-        spellings = list(islice(takewhile(lambda known: known.startswith(word), following), _MOST_SPELLINGS))
-        if word not in self._holders:
-            near = process.extract(word, self._words, scorer=fuzz.ratio, score_cutoff=66, limit=8)
+    def _holding(self, word: str) -> Collection[int]:
+        words = self._by_word.keys
+        at = bisect_left(words, word)
+        spellings = [known for known in words[at : at + _MOST_SPELLINGS] if known.startswith(word)]
+        if word not in spellings:
+            near = process.extract(word, words, scorer=fuzz.ratio, score_cutoff=66, limit=8)
             spellings += [known for known, _, _ in near]
             if len(word) > 3 or not word.isascii():
-                spellings += islice((known for known in self._words if word in known), _MOST_SPELLINGS)
+                spellings += islice((known for known in words if word in known), _MOST_SPELLINGS)
         if len(spellings) == 1:
-            return self._holders[spellings[0]]
-        return set().union(*(self._holders[known] for known in spellings))
+            return self._by_word[spellings[0]]
+        return set().union(*(self._by_word[known] for known in spellings))
+
+
+def _rank(match: Match, fact_count: int) -> tuple[float, bool, bool, int, str]:
+    entity = match.entity
+    return -match.score, entity.stub, match.name != entity.name, -fact_count, entity.id
 
 
 def _score(query: str, name: str) -> float:
@@ -145,6 +155,6 @@ def _score(query: str, name: str) -> float:
 
 
 def name_index(canon: Canon) -> NameIndex:
-    from entities.queries.name_upkeep import current_index
+    from entities.queries.name_upkeep import INDEXES
 
-    return current_index(canon.world, canon.scope._replace(as_of=None))
+    return INDEXES.current(canon.world, canon.scope._replace(as_of=None))

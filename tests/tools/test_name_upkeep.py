@@ -1,12 +1,14 @@
 """An index of names that has followed changes answers as one read afresh does."""
 
 import random
+import tracemalloc
 
 import pytest
 
 from entities.canon import open_canon
+from entities.graph.protocol import EntityRecord
 from entities.queries import name_upkeep
-from entities.queries.name_index import name_index
+from entities.queries.name_index import NameIndex, name_index
 from entities.worlds import find_world
 from tests.support.worlds import note
 
@@ -48,6 +50,32 @@ def test_random_edits_are_followed(fen):
 
 def test_a_small_edit_does_not_read_the_world_again(fen, monkeypatch):
     fen.call("lookup", query="moth")
-    monkeypatch.delattr(name_upkeep, "read_index")
+    monkeypatch.delattr(name_upkeep.INDEXES, "_read")
     fen.call("add_entity", name="Wren Moth", type="Person")
     assert fen.call("lookup", query="wren")["matches"][0]["name"] == "Wren Moth"
+
+
+def named(pk, name):
+    return EntityRecord(pk, f"person-{pk}", name, "Person", "public", False), name
+
+
+def test_copies_of_one_index_do_not_see_each_others_changes():
+    first = NameIndex([named(1, "Ada Moth")], {})
+    one, other = (
+        first.updated([2], [named(2, "Bo Moth")], {}),
+        first.updated([1, 3], [named(3, "Cy Moth")], {}),
+    )
+    found = [sorted(match.name for match in index.search("moth")) for index in (first, one, other)]
+    assert found == [["Ada Moth"], ["Ada Moth", "Bo Moth"], ["Cy Moth"]]
+
+
+def test_a_name_takes_little_memory():
+    tracemalloc.start()
+    try:
+        before = tracemalloc.get_traced_memory()[0]
+        index = NameIndex((named(pk, f"Ada Moth{pk}") for pk in range(1000, 4000)), {})
+        held = tracemalloc.get_traced_memory()[0] - before
+    finally:
+        tracemalloc.stop()
+    assert index.holds(3999)
+    assert held / 3000 < 300
