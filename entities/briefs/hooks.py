@@ -9,13 +9,13 @@ from entities.briefs.lines import Brief, Line, cited, place_in, ranked
 from entities.briefs.wording import claim_line, dating_fact, leading_fact, life_verbs
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
-from entities.graph.visible import FACT_WITH_ENDS, visible_facts
+from entities.graph.visible import FACT_WITH_ENDS
 from entities.ontology import BEING_TYPES, EXISTS, MENTIONS, PLACE_TYPES
 from entities.queries.hindsight import has_appeared, is_over, last_held
+from entities.queries.rarities import ABOUT_A_STUB, SECRET, rare_facts
 from entities.queries.sampling import MOST_FACTS, Sample, holding
 from entities.queries.spans import position
 from entities.queries.ties import Claim, Tie, ties_among
-from entities.sql import Where
 from timeline import Date, Verdict
 
 _HOLDING = ("RULES", "POSSESSES")
@@ -126,8 +126,8 @@ class Hooks:
         """What holds now, and the players have yet to find out."""
         if self._canon.scope.public_only:
             return
-        where = self._facts_in_reach().add("f.relation NOT IN (%s, %s)", *_NOT_TIES)
-        where.add("(f.visibility <> %s OR s.visibility <> %s OR o.visibility <> %s)", *[PUBLIC] * 3)
+        where = rare_facts(self._canon.scope, SECRET, self._circle)
+        where.add("f.relation NOT IN (%s, %s)", *_NOT_TIES)
         query = f"SELECT f.subject_id, f.relation FROM {FACT_WITH_ENDS}"
         rows = sql.select(query, where, f"ORDER BY f.rank, f.key LIMIT {MOST_FACTS}")
         selection = Selection({pk for pk, _ in rows}, relations={relation for _, relation in rows})
@@ -174,7 +174,7 @@ class Hooks:
 
     def _unwritten(self) -> Iterator[Line]:
         """Names that notes use and none describes, the most used first."""
-        where = self._facts_in_reach().add("(s.stub OR o.stub)")
+        where = rare_facts(self._canon.scope, ABOUT_A_STUB, self._circle)
         if self._at.latest is not None:
             where.add("(f.earliest IS NULL OR f.earliest <= %s)", self._at.latest)
         query = f"""SELECT s.stub, s.name, o.name, f.key, (SELECT path FROM source WHERE id = f.source_id),
@@ -189,13 +189,6 @@ class Hooks:
             uses[name].append(Line(text, (f"{place_in(path, line)} #{key}",), is_secret))
         for _, lines in sorted(uses.items(), key=lambda pair: (-len(pair[1]), pair[0])):
             yield min(lines, key=lambda line: line.is_secret)
-
-    def _facts_in_reach(self) -> Where:
-        where = visible_facts(self._canon.scope)
-        if self._circle is None:
-            return where.add("f.world_id = %s", self._canon.world.pk)
-        ends = (Where().among(end, self._circle) for end in ("f.subject_id", "f.object_id"))
-        return where.add(*sql.any_of(ends))
 
 
 def _around(

@@ -71,6 +71,8 @@ class Selection(NamedTuple):
     during: tuple[int | None, int | None] | None = None
     # Only the first so many, by rank and then id.
     limit: int | None = None
+    # Leaves out the facts whose subject has one of these types.
+    not_from: Collection[str] = ()
 
     @property
     def left_out(self) -> Collection[str]:

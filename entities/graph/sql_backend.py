@@ -4,8 +4,6 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-from django.db import connection
-
 from entities import sql
 from entities.fact_keys import OWN_RELATION_RANK, rank_of
 from entities.graph.protocol import (
@@ -111,6 +109,9 @@ class SqlGraph:
             _of_relations(where, selection.relations)
         for relation in selection.left_out:
             where.add("f.relation <> %s", relation)
+        if selection.not_from:
+            unwanted = Where().among("s.type", selection.not_from)
+            where.add(f"NOT ({unwanted})", *unwanted.params)
         first, last = selection.during or (None, None)
         if first is not None:
             where.add("(f.latest IS NULL OR f.latest >= %s)", first)
@@ -125,10 +126,7 @@ class SqlGraph:
 
 
 def _in_world(where: Where, alias: str, scope: Scope) -> None:
-    # `+ 0` stops SQLite from preferring an index on the world to one on the ends. It would mislead
-    # PostgreSQL into expecting few rows, and so into sorting a whole hub for one page.
-    unindexed = " + 0" if connection.vendor == "sqlite" else ""
-    where.add(f"{alias}.world_id{unindexed} = %s", scope.world_pk)
+    where.add(f"{sql.unindexed(f'{alias}.world_id')} = %s", scope.world_pk)
 
 
 def _of_relations(where: Where, relations: Collection[str]) -> Where:

@@ -91,6 +91,8 @@ class Entity(models.Model):
             models.Index(fields=["world", "folded", "slug"], name="entity_name"),
             models.Index(fields=["world", "type", "folded", "slug"], name="entity_type"),
             models.Index(fields=["world", "changed_in"], name="entity_change"),
+            models.Index(fields=["world"], name="entity_stub", condition=Q(stub=True)),
+            models.Index(fields=["world"], name="entity_secret", condition=~Q(visibility=PUBLIC)),
         ]
 
     def __str__(self) -> str:
@@ -184,6 +186,7 @@ class Fact(Said):
             models.Index(fields=["world", "rank", "key"], name="fact_relation"),
             models.Index(fields=["world", "changed_in"], name="fact_change"),
             models.Index(fields=["world", "dated_at"], name="fact_date", condition=Q(dated_at__isnull=False)),
+            models.Index(fields=["world"], name="fact_secret", condition=~Q(visibility=PUBLIC)),
         ]
 
     def __str__(self) -> str:

@@ -11,7 +11,8 @@ from entities.ontology import BEING_TYPES, EXISTS, MENTIONS
 from entities.queries.chains import may_be_place
 from entities.queries.events import Happening, events_in
 from entities.queries.lifespans import Lifespan, Lifespans, ends_of, fetch_lifespans
-from entities.queries.spans import falls_in, position
+from entities.queries.narrowing import subjects_changing, subjects_near
+from entities.queries.spans import falls_in, position, ticks_in
 from entities.queries.ties import Claim, ties_among
 from timeline import Date, Extent, Verdict, Window
 
@@ -54,7 +55,8 @@ class Chronicle(NamedTuple):
 
 
 def chronicle(canon: Canon, entity: EntityRecord | None, span: Window, most: int | None = None) -> Chronicle:
-    """With `most`, only so many of the facts that point at the entity are read, the most telling first."""
+    """With `most`, only so many of the facts that point at the entity are read, the most telling first, and
+    not all that lies inside it."""
     is_full = False
     if entity is None:
         searches = [events_in(canon, span)]
@@ -62,14 +64,9 @@ def chronicle(canon: Canon, entity: EntityRecord | None, span: Window, most: int
     else:
         searches = [events_in(canon, span, participant=entity)]
         if may_be_place(entity, canon.ontology):
-            searches.append(events_in(canon, span, place=entity))
-        outgoing, incoming = canon.graph.facts(
-            canon.scope,
-            Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]),
-            Selection(objects=[entity.pk], without=[MENTIONS], limit=most),
-        )
-        is_full = len(incoming) == most
-        moments = list(_of_entity(canon, entity, [*outgoing, *incoming]))
+            searches.append(events_in(canon, span, place=entity, whole=most is None))
+        around, is_full = _facts_around(canon, entity, span, most)
+        moments = list(_of_entity(canon, entity, around))
     moments = [m._replace(verdict=verdict) for m in moments if (verdict := _in(m, span)) is not Verdict.NO]
     events = {(h.event.pk, h.when): h for search in searches for h in search.found}
     moments += filter(None, map(_event, events.values()))
@@ -77,9 +74,20 @@ def chronicle(canon: Canon, entity: EntityRecord | None, span: Window, most: int
     return Chronicle(moments, sum(s.undated for s in searches), is_full or any(s.cut for s in searches))
 
 
+def _facts_around(
+    canon: Canon, entity: EntityRecord, span: Window, most: int | None
+) -> tuple[list[FactRecord], bool]:
+    """The ties that may bear on the span, and whether `most` left any out."""
+    outgoing = canon.facts(Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]))
+    others = ends_of(outgoing) | subjects_near(canon, entity, span) if span.dated else None
+    incoming = canon.facts(Selection(others, [entity.pk], without=[MENTIONS], limit=most))
+    return [*outgoing, *incoming], len(incoming) == most
+
+
 def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
-    during = (span.start.earliest if span.start else None, span.end.latest if span.end else None)
-    facts = [fact for fact in canon.facts(Selection(without=[MENTIONS], during=during)) if fact.dated]
+    subjects = subjects_changing(canon, span) if span.dated else None
+    lasting = canon.facts(Selection(subjects, without=[MENTIONS], during=ticks_in(span)))
+    facts = [fact for fact in lasting if fact.dated]
     lived = {fact.subject.pk: fact.subject for fact in facts if fact.relation == EXISTS}
     lifespans = fetch_lifespans(canon, set(lived))
     for entity in lived.values():

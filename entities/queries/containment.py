@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from entities.canon import Canon
 from entities.graph.protocol import MAX_WALK_DEPTH, EntityRecord, FactRecord, Selection, Steps
-from entities.ontology import BUILT_IN_ONTOLOGY, CONTAINMENT, EXISTS, PLACE_TYPES, Ontology
+from entities.ontology import ACTOR_TYPES, BUILT_IN_ONTOLOGY, CONTAINMENT, EXISTS, PLACE_TYPES, Ontology
 from entities.queries.chains import Chains, may_be_place
 from entities.queries.layering import longest_ways
 from entities.queries.lifespans import Lifespans
@@ -18,7 +18,12 @@ from timeline import Date, Extent, Verdict
 # More links than this on one level are a crowd, which is read only as far as it is needed.
 CROWD = 500
 _GROWTH = 8
-_LEVELS_PROBED = 4
+_LEVELS_PROBED = 12
+
+
+def occupant_types(ontology: Ontology) -> list[str]:
+    """What may lie in a place, but is no step on the way to any other place or event."""
+    return ontology.with_subtypes([*ACTOR_TYPES, "Item"])
 
 
 def relations_into(container: EntityRecord, ontology: Ontology = BUILT_IN_ONTOLOGY) -> tuple[str, ...]:
@@ -26,7 +31,10 @@ def relations_into(container: EntityRecord, ontology: Ontology = BUILT_IN_ONTOLO
 
 
 class Contents:
-    """All that may be inside a container, in batches that are the same however many of them are read."""
+    """All that may be inside a container, in batches that are the same however many of them are read.
+
+    What is of a type in `passing_over`, and what lies inside that, may be left out.
+    """
 
     def __init__(
         self,
@@ -35,15 +43,17 @@ class Contents:
         relations: Collection[str],
         at: Date | None = None,
         depth: int = MAX_WALK_DEPTH,
+        passing_over: Collection[str] = (),
     ) -> None:
         self._canon = canon
         self._container = container
         self._depth = depth
-        self._selection = Selection(
-            relations=relations, during=(at.earliest, at.latest) if at else None, limit=CROWD
-        )
+        during = (at.earliest, at.latest) if at else None
+        self._selection = Selection(relations=relations, during=during, limit=CROWD, not_from=passing_over)
         self._seen = {container.pk}
         self.cut = False
+        # Whether the first batch stopped at a crowd, and so is not all.
+        self.is_crowded = False
 
     def batches(self) -> Iterator[list[EntityRecord]]:
         found: list[EntityRecord] = []
@@ -53,7 +63,11 @@ class Contents:
             facts = self._canon.facts(selection)
             level = self._unseen(facts)
             found += level
+            if not facts:
+                yield found
+                return
             if len(facts) == CROWD:
+                self.is_crowded = True
                 yield found
                 found = []
                 yield from self._rest_of_crowd(selection)

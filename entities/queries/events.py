@@ -7,12 +7,16 @@ from typing import NamedTuple
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.naming import fold
-from entities.ontology import CONTAINMENT
-from entities.queries.containment import Contents, Enclosure
+from entities.ontology import CONTAINMENT, PLACE_TYPES
+from entities.queries.containment import Contents, Enclosure, occupant_types
 from entities.queries.lifespans import Lifespans, ends_of, fetch_lifespans
+from entities.queries.narrowing import events_near
 from entities.queries.spans import falls_in, window_position
 from entities.queries.ties import Claim, Tie, ties_among
 from timeline import Extent, Verdict, Window
+
+# It costs less to ask where each of so many lies than to go through all that is in a large place.
+_FEW_EVENTS = 2000
 
 
 class Happening(NamedTuple):
@@ -39,17 +43,22 @@ class _Lead(NamedTuple):
 
 
 def events_in(
-    canon: Canon, span: Window, place: EntityRecord | None = None, participant: EntityRecord | None = None
+    canon: Canon,
+    span: Window,
+    place: EntityRecord | None = None,
+    participant: EntityRecord | None = None,
+    *,
+    whole: bool = True,
 ) -> Happenings:
-    cut, event_types = False, canon.ontology.with_subtypes(["Event"])
+    """Unless `whole`, a large place may be searched only in its outer parts."""
+    cut = False
     if participant:
         leads, lifespans = _taken_part_in(canon, participant)
     elif place:
-        contents = Contents(canon, place, (*CONTAINMENT, "OCCURRED_AT"))
-        leads = [_Lead(entity) for entity in contents.remaining() if entity.type in event_types]
-        cut = contents.cut
+        events, cut = _maybe_inside(canon, place, span, whole)
+        leads = list(map(_Lead, events))
     else:
-        leads = [_Lead(event) for event in canon.graph.entities(canon.scope, types=event_types)]
+        leads = list(map(_Lead, events_near(canon, span)))
         lifespans = fetch_lifespans(canon, [lead.event.pk for lead in leads])
     if place:
         enclosure = Enclosure(canon, place, [lead.event for lead in leads])
@@ -62,6 +71,24 @@ def events_in(
         found = [happening for happening in found if happening.when.dated]
     found.sort(key=lambda h: (window_position(h.when), fold(h.event.name), h.event.id))
     return Happenings(found, undated, cut)
+
+
+def _maybe_inside(
+    canon: Canon, place: EntityRecord, span: Window, whole: bool
+) -> tuple[list[EntityRecord], bool]:
+    """The events that may have taken place there and then, and whether a limit left any out."""
+    ontology = canon.ontology
+    is_place = ontology.is_a(place.type, *PLACE_TYPES)
+    occupants = occupant_types(ontology) if is_place else []
+    contents = Contents(canon, place, (*CONTAINMENT, "OCCURRED_AT"), passing_over=occupants)
+    inside = next(contents.batches())
+    if contents.is_crowded:
+        if is_place and span.dated and len(then := events_near(canon, span)) <= _FEW_EVENTS:
+            return then, False
+        if whole:
+            inside += contents.remaining()
+    cut = contents.cut or (contents.is_crowded and not whole)
+    return [entity for entity in inside if ontology.is_a(entity.type, "Event")], cut
 
 
 def _taken_part_in(canon: Canon, participant: EntityRecord) -> tuple[list[_Lead], Lifespans]:

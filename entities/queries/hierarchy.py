@@ -9,7 +9,7 @@ from entities.graph.protocol import EntityRecord, Selection, Steps
 from entities.naming import fold
 from entities.ontology import CONTAINMENT, EXISTS
 from entities.queries.chains import Chains, may_be_place
-from entities.queries.containment import Contents, Enclosure, nest
+from entities.queries.containment import Contents, Enclosure, nest, occupant_types
 from entities.queries.lifespans import Lifespans, ends_of, fetch_lifespans
 from entities.queries.ties import Claim, ties_among
 from entities.queries.truth import deciding_claim
@@ -37,7 +37,7 @@ class Hierarchy:
         self._place = place
         self._at = at
         self._depth = depth
-        self._contents = Contents(canon, place, CONTAINMENT, at, depth)
+        self._contents = Contents(canon, place, CONTAINMENT, at, depth, occupant_types(canon.ontology))
         self._walk = canon.graph.walk(canon.scope, [place.pk], Steps((*CONTAINMENT, EXISTS)))
         self._lifespans = Lifespans(canon.calendar, self._walk.facts)
 

@@ -25,7 +25,7 @@ from entities.queries.lifespans import merge_lifespan
 from entities.queries.profiles import profiles_of
 from entities.queries.sampling import Sample
 from entities.queries.spans import position
-from entities.queries.ties import Claim, ties_among
+from entities.queries.ties import Claim, group_ties, ties_among
 from timeline import Date, Extent, Verdict, Window
 
 WAYS = ("own", "witnessed", "told", "kin", "faction")
@@ -179,7 +179,7 @@ class Knowledge:
             return {c.via.pk for c in channels if c.how in ways and c.is_place == places}
 
         # Apart, so that a crowd reached in one way does not use up the limit of another.
-        facts = self._sample.facts(
+        facts = self._sample.bare_facts(
             Selection(subjects=pks("kin"), without=_NOT_TIES),
             Selection(subjects=pks("witnessed", "told", "faction"), without=_NOT_TIES),
             Selection(subjects=pks("witnessed", places=True), relations=(*_SEEN_IN_A_PLACE, "LOCATED_IN")),
@@ -194,13 +194,32 @@ class Knowledge:
         # To be let in on a secret thing is to know what its own note says, and not what others hide about it.
         hidden = {c.via for c in channels if c.via.visibility != PUBLIC and c.how != "kin"}
         notes = profiles_of(self._canon, hidden) if hidden else {}
+        in_reach: dict[_Channel, list[FactRecord]] = {}
         for channel in sorted(dict.fromkeys(channels), key=lambda c: (WAYS.index(c.how), c.is_secret)):
             sources = notes[channel.via.pk].sources if channel.via.pk in notes else []
             shared = (fact for fact in about[channel.via.pk] if _is_public(fact) or fact.source in sources)
-            for claim in self._past(shared, channel.horizon):
+            ties = group_ties(self._canon, shared)
+            in_reach[channel] = [
+                f for tie in ties if any(self._may_pass(channel, f) for f in tie) for f in tie
+            ]
+        self._sample.meet(end for kept in in_reach.values() for fact in kept for end in _ends(fact))
+        for channel, kept in in_reach.items():
+            for claim in self._past(kept, channel.horizon):
                 if _passes(channel, claim):
                     known = self._known(channel.how, channel.via, claim, channel.horizon)
                     yield known._replace(is_secret=known.is_secret or channel.is_secret)
+
+    def _may_pass(self, channel: _Channel, fact: FactRecord) -> bool:
+        """By its own dates, which rule out most of a crowd with no need for their lifespans."""
+        window = self._canon.window(fact)
+        first, last = window.earliest, window.latest
+        if first is None:
+            return True
+        if last is not None and _needs_presence(channel, fact):
+            return first <= channel.horizon.high and any(
+                s.start.outer <= last for s in channel.contact.stretches
+            )
+        return first <= channel.horizon.high
 
     def _known(self, how: str, via: EntityRecord | None, claim: Claim, at: Date) -> Known:
         facts = tuple(
@@ -237,10 +256,14 @@ def _passes(channel: _Channel, claim: Claim) -> bool:
         return not (is_outgoing and fact.relation == "CAUSED")
     if channel.is_place and not (is_outgoing or fact.relation in _SEEN_IN_A_PLACE):
         return False
-    # A faction's history is handed down, but its members and a place's doings are known by being there.
-    if channel.is_place or (channel.how == "faction" and fact.relation in ("MEMBER_OF", "LOCATED_IN")):
+    if _needs_presence(channel, fact):
         return bool(begun_stretches(claim.extent & channel.contact, channel.horizon))
     return True
+
+
+def _needs_presence(channel: _Channel, fact: FactRecord) -> bool:
+    """A faction's history is handed down, but its members and a place's doings are known by being there."""
+    return channel.is_place or (channel.how == "faction" and fact.relation in ("MEMBER_OF", "LOCATED_IN"))
 
 
 def _ends(fact: FactRecord) -> list[EntityRecord]:

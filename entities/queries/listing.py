@@ -13,6 +13,7 @@ from entities.sql import Where
 from timeline import Date, Verdict
 
 _GROWTH = 8
+_FEW = 1000
 
 
 def list_entities(
@@ -32,21 +33,29 @@ def list_entities(
 
     They come by folded name and then id, starting `after` such a pair.
     """
-    where = visible(canon.scope, "e").add("e.world_id = %s", canon.world.pk)
+    where = visible(canon.scope, "e")
     if type:
         where.among("e.type", canon.ontology.with_subtypes([type]))
     if secret is not None:
         where.add(f"e.visibility {'<>' if secret else '='} %s", PUBLIC)
     if stub is not None:
         where.add("e.stub = %s", stub)
+    attributes = [
+        Where("a.kind = 'property'", "a.folded <> ''").add(
+            "a.folded_key = %s AND a.folded = %s", field_key(key), fold(value)
+        )
+        for key, value in (properties or {}).items()
+    ]
     if tag:
         # As in Obsidian, a tag matches those nested under it.
         wanted = fold(tag).lstrip("#")
         nested = "(a.folded = %s OR substr(a.folded, 1, %s) = %s)"
-        _having(canon, where, Where("a.kind = 'tag'").add(nested, wanted, len(wanted) + 1, f"{wanted}/"))
-    for key, value in (properties or {}).items():
-        said = Where("a.kind = 'property'", "a.folded <> ''")
-        _having(canon, where, said.add("a.folded_key = %s AND a.folded = %s", field_key(key), fold(value)))
+        attributes.append(Where("a.kind = 'tag'").add(nested, wanted, len(wanted) + 1, f"{wanted}/"))
+    for attribute in attributes:
+        _having(canon, where, attribute)
+    # Going through the names in order fills a page soon only if many fit. A few are better found and sorted.
+    few_fit = any(not sql.has_more_than(_FEW, "attribute a", attribute) for attribute in attributes)
+    where.add(f"{sql.unindexed('e.world_id') if few_fit else 'e.world_id'} = %s", canon.world.pk)
     if name_part:
         named = Where("a.kind IN ('name', 'alias')").add(
             "replace(a.folded, %s, '') <> a.folded", fold(name_part)

@@ -24,6 +24,12 @@ class Sample:
         self.cut = False
 
     def facts(self, *selections: Selection) -> list[FactRecord]:
+        found = self.bare_facts(*selections)
+        self._learn(ends_of(found))
+        return found
+
+    def bare_facts(self, *selections: Selection) -> list[FactRecord]:
+        """With no lifespans: for a caller who will drop many, and `meet` the ends of the rest."""
         limited = (selection._replace(limit=MOST_FACTS) for selection in selections)
         found: list[FactRecord] = []
         for facts in self._canon.graph.facts(self._canon.scope, *limited):
@@ -31,7 +37,6 @@ class Sample:
             self.cut |= is_full
             # The last tie may go on beyond the limit, and half of one would be misjudged.
             found += (f for f in facts if not (is_full and f.id[:TIE_LENGTH] == facts[-1].id[:TIE_LENGTH]))
-        self._learn(ends_of(found))
         return found
 
     def ties(self, *selections: Selection) -> list[Tie]:

@@ -13,12 +13,16 @@ def read_span(canon: Canon, start: str | None, end: str | None) -> Window:
     return span
 
 
+def ticks_in(span: Window) -> tuple[int | None, int | None]:
+    """Its first and last tick, where it has them."""
+    return span.start.earliest if span.start else None, span.end.latest if span.end else None
+
+
 def falls_in(extent: Extent, span: Window) -> Verdict:
     """Whether something held at any time in the span: yes, maybe or no."""
     if not span.dated:
         return Verdict.YES if extent.is_possible else Verdict.NO
-    whole = Date("", span.start.earliest if span.start else None, span.end.latest if span.end else None)
-    verdict = extent.verdict(whole)
+    verdict = extent.verdict(Date("", *ticks_in(span)))
     return Verdict.YES if verdict.is_true else verdict
 
 

@@ -13,9 +13,9 @@ from entities.queries.listing import list_entities
 from entities.queries.resolving import resolve_entity, resolve_relation
 from entities.queries.spans import window_position
 from entities.queries.ties import Claim, ties_among
+from entities.queries.titles import facts_of_title, title_in
 from timeline import Date, Extent, Verdict
 
-_TITLE_RELATIONS = ("TITLE", "TITLES", "OFFICE", "POSITION", "RANK", "RULES")
 # Each holder is set against this many earlier ones, those who stayed longest.
 _RIVALS = 4
 
@@ -70,11 +70,7 @@ def find_seat(canon: Canon, text: str, relation: str | None) -> Seat:
 
 
 def _title(canon: Canon, text: str, relation: str | None) -> Seat | None:
-    def title_in(fact: FactRecord) -> str:
-        return fact.qualifiers.get("title", "") if fact.object else fact.value
-
-    held = canon.facts(Selection(relations=[relation] if relation else _TITLE_RELATIONS))
-    facts = [fact for fact in held if fold(title_in(fact)) == fold(text) != ""]
+    facts = facts_of_title(canon, text, relation)
     is_property = any(list_entities(canon, expected=1, properties={"title": text}))
     if facts:
         return Seat(None, title_in(facts[0]), facts[0].relation, facts, is_property)

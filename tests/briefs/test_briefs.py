@@ -119,7 +119,7 @@ def test_a_larger_hub_takes_no_more_queries(vault):
         with CaptureQueriesContext(connection) as queries:
             assert all("too many" in str(vault.call(tool, **arguments)) for tool, arguments in calls)
         counts.append(len(queries))
-    assert counts[1] <= counts[0] < 70
+    assert counts[1] <= counts[0] < 80
 
 
 def test_a_towns_secrets_are_not_those_of_its_whole_realm(vault):

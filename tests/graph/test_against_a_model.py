@@ -83,6 +83,7 @@ class Model:
             and (wanted.objects is None or row.object_id in wanted.objects)
             and (wanted.relations is None or row.relation in wanted.relations)
             and row.relation not in wanted.without
+            and row.subject.type not in wanted.not_from
             and (None in (first, row.latest) or row.latest >= first)
             and (None in (last, row.earliest) or row.earliest <= last)
         ][: wanted.limit]
@@ -123,6 +124,7 @@ def check_reads(world, random):
                 *(maybe(every_pk), maybe(every_pk), maybe(RELATIONS), some(RELATIONS[:1])),
                 random.choice([None, (random.choice(ticks), random.choice(ticks))]),
                 random.choice([None, None, 0, 1, 3]),
+                some(["Person", "Ship"]),
             )
             for _ in range(5)
         ]

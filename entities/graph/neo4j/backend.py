@@ -142,7 +142,8 @@ def _plan(scope: Scope, selection: Selection) -> tuple[cypher.Shape, dict[str, A
     first, last = selection.during or (None, None)
     filters = {"among": objects, "relations": relations, "first": first, "last": last}
     given = {name: value for name, value in filters.items() if value is not None}
-    return shape, {"starts": starts, "without": list(selection.left_out), **given}
+    unwanted = {"without": list(selection.left_out), "not_from": list(selection.not_from)}
+    return shape, {"starts": starts, **unwanted, **given}
 
 
 def _records(facts: list[Any], ends: list[Any]) -> list[FactRecord]:

@@ -66,7 +66,8 @@ def _selection(shape: Shape, q: str) -> str:
         AND ({q}.first IS NULL OR coalesce(f.latest >= {q}.first, true))
         AND ({q}.last IS NULL OR coalesce(f.earliest <= {q}.last, true))"""
     seen = f"""OPTIONAL MATCH (f)-[:HAS_OBJECT]->(o)
-        WITH f, s, o WHERE {_VISIBLE} AND ({q}.among IS NULL OR o.pk IN {q}.among)"""
+        WITH f, s, o WHERE {_VISIBLE} AND ({q}.among IS NULL OR o.pk IN {q}.among)
+        AND NOT s.type IN {q}.not_from"""
     limit = f"LIMIT {q}_limit" if shape.limited else ""
     if shape.start == "subjects":
         found = f"""UNWIND {q}.starts AS pk
