@@ -1,6 +1,7 @@
 """Running the embedding model. This loads numpy, so import it only when there is text to embed."""
 
 import atexit
+import os
 from functools import lru_cache
 from threading import Lock, Semaphore
 
@@ -31,6 +32,8 @@ def unit(vectors: Vectors) -> Vectors:
 
 class Embedder:
     def __init__(self, files: ModelFiles) -> None:
+        # Before the import, which otherwise makes a device id and queues reports to its makers.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
