@@ -49,5 +49,5 @@ def _advisory_lock(digest: str, wait: bool) -> Iterator[bool]:
 def _file_lock(digest: str, wait: bool) -> Iterator[bool]:
     folder = settings.LORE_HOME / "locks"
     folder.mkdir(exist_ok=True)
-    with (folder / digest).open("a") as file:
+    with (folder / digest).open("ab") as file:
         yield locks.lock(file, locks.LOCK_EX if wait else locks.LOCK_EX | locks.LOCK_NB)

@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from importlib.metadata import version
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from django.conf import settings
@@ -26,6 +25,7 @@ from entities.worlds import all_worlds
 from mcp_api.handlers.config_file import read_config
 from mcp_api.handlers.refreshing import probe
 from mcp_api.handlers.registering import all_handlers
+from seed.locations import path_at
 from seed.models import Root
 
 _LOW_DISK_MB = 500
@@ -134,7 +134,7 @@ def _handlers() -> Iterator[Finding]:
 
 
 def _worlds() -> Verdict:
-    locations = map(Path, Root.objects.filter(world__is_demo=False).values_list("location", flat=True))
+    locations = map(path_at, Root.objects.filter(world__is_demo=False).values_list("location", flat=True))
     # A shared store's vaults may well be on other machines.
     missing = [str(path) for path in locations if path.is_absolute() and not path.exists()]
     if missing and connection.vendor == "sqlite":

@@ -6,12 +6,11 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-_MEGABYTE = 1024 * 1024
-
 
 def _largest_body(*, with_file: bool) -> int:
     """In bytes. A file may come in a form with other fields."""
-    return int((settings.LORE_MAX_REQUEST_MB + (settings.LORE_MAX_FILE_MB if with_file else 0)) * _MEGABYTE)
+    megabytes = settings.LORE_MAX_REQUEST_MB + (settings.LORE_MAX_FILE_MB if with_file else 0)
+    return int(megabytes * settings.MEGABYTE)
 
 
 class CutBody:

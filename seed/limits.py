@@ -6,12 +6,10 @@ from django.conf import settings
 
 from entities.errors import TooLarge
 
-_MEGABYTE = 1024 * 1024
-
 
 def check_size(what: str, size: int, setting: str) -> None:
     """`size` is in bytes, and the setting in megabytes."""
-    check_limit(what, size / _MEGABYTE, setting, "MB")
+    check_limit(what, size / settings.MEGABYTE, setting, "MB")
 
 
 def check_limit(what: str, amount: float, setting: str, unit: str) -> None:

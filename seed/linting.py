@@ -13,10 +13,10 @@ from consistency.reading import FailedRule, ViolationOut, described, failed_rule
 from entities import sql
 from entities.access import Caller
 from entities.worlds import World
+from seed.locations import location_of, path_at
 from seed.reading import Problem
 from seed.report import counted, inert
 from seed.sync import roots, sync
-from seed.trees import open_tree
 
 _BATCH_SIZE = 500
 
@@ -86,7 +86,7 @@ def lint_vault(
     path: Path, *, caller: Caller, world: str | None = None, config_file: Path | None = None
 ) -> Lint:
     """Check the files as they are now, and keep nothing. Their own world lends its acceptances."""
-    is_known = bool(world or roots.root_holding(open_tree(path).location, None))
+    is_known = bool(world or roots.root_holding(location_of(path), None))
     with transaction.atomic():
         # A stranger gets a world to itself, though its name be that of another.
         outcome = sync(path, caller=caller, world=world if is_known else uuid4().hex, config_file=config_file)
@@ -99,8 +99,8 @@ def lint_vault(
 
 def vault_folder(path: Path) -> Path:
     """The folder from which a vault's files are named: relative, where it is below the current one."""
-    location = open_tree(path).location
+    location = location_of(path)
     root = roots.root_holding(location, None)
-    folder = Path(root.location if root else location)
+    folder = path_at(root.location if root else location)
     folder = folder if folder.is_dir() or folder.suffix.lower() == ".zip" else folder.parent
     return folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder

@@ -1,7 +1,8 @@
 """The files under a root. They are only ever read."""
 
 import os
-import unicodedata
+import stat
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -9,6 +10,7 @@ from typing import NamedTuple, Protocol
 from entities.errors import Invalid, NotFound
 from seed.formats import CONFIG_NAMES, FORMATS, ZIP_SUFFIXES, format_of
 from seed.limits import read_within
+from seed.locations import storable
 from seed.reading import Problem
 from seed.vault_config import VaultConfig
 
@@ -47,13 +49,6 @@ class Tree(Protocol):
     def read(self, entry: Entry) -> bytes: ...
 
 
-def storable(name: str) -> str:
-    """A file name that any database can hold, and that is the same on every system."""
-    if name.isascii():
-        return name
-    return unicodedata.normalize("NFC", name.encode("utf-8", "backslashreplace").decode())
-
-
 class Folder:
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -83,11 +78,11 @@ class Folder:
                 continue
             for item in items:
                 path = prefix + storable(item.name)
-                if item.is_dir(follow_symlinks=False):
+                if _is_link(item):
+                    self._note_link(listing, path, item, config)
+                elif item.is_dir():
                     if not config.is_ignored(f"{path}/"):
                         waiting.append((f"{path}/", item.path))
-                elif item.is_symlink():
-                    self._note_link(listing, path, item, config)
                 elif format_of(path) and item.is_file() and not config.is_ignored(path):
                     _add(listing, path, item)
         return listing
@@ -105,6 +100,14 @@ class Folder:
     def read(self, entry: Entry) -> bytes:
         with open(entry.handle, "rb") as file:  # noqa: PTH123 - making a Path costs as much as the read
             return file.read()
+
+
+def _is_link(item: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32":
+        # A junction passes for a plain folder, though it may lead out of the vault or in a circle.
+        tag = item.stat(follow_symlinks=False).st_reparse_tag
+        return tag in (stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT)
+    return item.is_symlink()
 
 
 def _add(listing: Listing, path: str, item: os.DirEntry[str]) -> None:

@@ -14,11 +14,12 @@ from entities.jobs import submit
 from entities.models import Job, Source
 from entities.worlds import DEFAULT_WORLD, world_for, worlds_of
 from seed.formats import CONFIG_NAMES, FORMATS, ZIP_SUFFIXES
+from seed.locations import storable
 from seed.models import Upload
 from seed.sync import Outcome, Progress, roots, sync_tree
 from seed.sync.outcome import no_progress
 from seed.sync.scanning import Scan
-from seed.trees import UPLOADED, Entry, Listing, Tree, storable
+from seed.trees import UPLOADED, Entry, Listing, Tree
 from seed.vault_config import VaultConfig
 from seed.zipped import Zipped
 

@@ -13,6 +13,7 @@ from django.db import close_old_connections
 from entities.access import Caller
 from entities.errors import LoreError
 from entities.store import explain_store_error
+from seed.locations import location_of
 from seed.report import full_report, headline, inert, problem_lines, progress_bar
 from seed.sync import sync
 from seed.sync.roots import root_holding
@@ -58,7 +59,6 @@ class Watcher:
                     stop_event=stop,
                     rust_timeout=1000,
                     yield_on_timeout=True,
-                    raise_interrupt=False,
                     ignore_permission_denied=True,
                 )
                 # The first look catches what was saved before the watch began.
@@ -78,7 +78,7 @@ class Watcher:
     def _sync(self, *, prompted: bool) -> None:
         error = ""
         try:
-            root = root_holding(str(self.path.expanduser().resolve()), self.world_id)
+            root = root_holding(location_of(self.path), self.world_id)
             if root and root.undone and not prompted:
                 return
             outcome = sync(self.path, caller=_WATCHER, world=self.world_id, config_file=self.config_file)

@@ -13,8 +13,9 @@ from entities.errors import Invalid
 from seed.codex.entity_types import type_of
 from seed.formats import CONFIG_NAMES, format_of
 from seed.limits import check_limit, check_size, read_within
+from seed.locations import storable
 from seed.reading import Problem
-from seed.trees import Entry, Listing, storable
+from seed.trees import Entry, Listing
 from seed.vault_config import VaultConfig
 
 _DIRECTORY_ENTRY = b"PK\x01\x02"

@@ -13,10 +13,12 @@ from entities.ontology import TEMPLATES
 from entities.worlds import World
 from seed.export.config_writing import config_text
 from seed.export.contents import read_contents
+from seed.export.file_names import portable
 from seed.export.notes import write_note
 from seed.export.planning import Planner
 from seed.export.templates import TEMPLATE_FOLDER, template_files
 from seed.formats import CONFIG_NAMES
+from seed.locations import lies_in, location_of
 from seed.models import Root
 from seed.sync.outcome import Progress, no_progress
 from seed.sync.roots import parse_config
@@ -45,7 +47,7 @@ def export_world(
     with _staged(folder) as stage:
         _save(stage / CONFIG_NAMES[0], settings)
         for name, text in templates.items():
-            _save(stage / TEMPLATE_FOLDER / f"{name}.yaml", text)
+            _save(stage / TEMPLATE_FOLDER / f"{portable(name)}.yaml", text)
         for done, note in enumerate(notes):
             progress("Writing", done, len(notes))
             written = write_note(note, config)
@@ -57,10 +59,7 @@ def export_world(
 
 def _check_place(folder: Path) -> None:
     for location, world_id in Root.objects.values_list("location", "world__slug"):
-        root = Path(location)
-        # By identity too, since a disk may ignore letter case.
-        same = root.exists() and any(p.exists() and p.samefile(root) for p in (folder, *folder.parents))
-        if same or folder.is_relative_to(root):
+        if lies_in(location_of(folder), location):
             raise Invalid(
                 f"{folder} lies in {location}, which the world {world_id} is synced from and which is "
                 "never written to. Name a folder outside it."

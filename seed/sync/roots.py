@@ -12,6 +12,7 @@ from entities.worlds import world_id_for
 from seed.config import ConfigError, load_config
 from seed.decoding import Undecodable, decode
 from seed.limits import read_within
+from seed.locations import lies_in, path_at
 from seed.models import Root
 from seed.trees import UPLOADED, Tree
 from seed.vault_config import VaultConfig
@@ -55,7 +56,7 @@ def root_holding(location: str, world_id: str | None) -> Root | None:
     """The root that is at this location, or else a folder around it, in this world or in just one."""
     roots = Root.objects.select_related("world")
     roots = roots.filter(world__slug=world_id) if world_id else roots.filter(world__is_demo=False)
-    around = [root for root in roots if Path(location).is_relative_to(root.location)]
+    around = [root for root in roots if lies_in(location, root.location)]
     nearest = [root for root in around if len(root.location) == max(len(r.location) for r in around)]
     return nearest[0] if len(nearest) == 1 else None
 
@@ -82,7 +83,7 @@ def moved_root(world_id: str, tree: Tree, paths: Collection[str]) -> Root | None
     if tree.location.startswith(UPLOADED):
         return None
     roots = list(Root.objects.filter(world__slug=world_id).select_related("world").order_by("pk"))
-    inside = [root for root in roots if Path(root.location).is_relative_to(tree.location)]
+    inside = [root for root in roots if lies_in(root.location, tree.location)]
     if len(inside) > 1:
         listed = " and ".join(root.location for root in inside)
         raise Invalid(
@@ -93,7 +94,7 @@ def moved_root(world_id: str, tree: Tree, paths: Collection[str]) -> Root | None
     for root in roots:
         known = set(root.files.values_list("path", flat=True))
         shared = len(known.intersection(paths))
-        if Path(root.location).exists():
+        if path_at(root.location).exists():
             # A copy would double every entity, so a near twin is taken for the same vault.
             if shared >= max(3, 0.8 * len(known), 0.8 * len(paths)):
                 return root

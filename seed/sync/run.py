@@ -13,6 +13,7 @@ from entities.sql import Where
 from entities.worlds import world_id_for
 from entities.writing import revise
 from seed.formats import FORMATS
+from seed.locations import location_of, path_at
 from seed.models import Root
 from seed.reading import NOT_LORE
 from seed.sync import roots
@@ -20,7 +21,7 @@ from seed.sync.applying import Place, apply_scan
 from seed.sync.files import known_files
 from seed.sync.outcome import Outcome, Progress, no_progress
 from seed.sync.scanning import Scan, scan
-from seed.trees import Listing, Tree, open_tree, storable
+from seed.trees import Listing, Tree, open_tree
 
 
 class _Overtaken(Exception):
@@ -43,7 +44,7 @@ def sync(
     remarks = []
     if root and root.location != tree.location:
         remarks.append(f"{tree.location} lies in the root {root.location}, so all of that was synced.")
-        tree = open_tree(Path(root.location))
+        tree = open_tree(path_at(root.location))
     if world_id is None:
         world_id = (
             root.world.slug
@@ -150,7 +151,7 @@ def _why_empty(tree: Tree, root: Root | None) -> str:
 
 def remove_root(path: Path, *, caller: Caller, world: str | None = None, dry_run: bool = False) -> Outcome:
     """Take all that one root said out of canon. The folder need not exist any more."""
-    location = storable(str(path.expanduser().resolve()))
+    location = location_of(path)
     root = roots.root_holding(location, roots.named_world(world) if world else None)
     if root is None or root.location != location:
         listed = "; ".join(

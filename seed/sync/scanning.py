@@ -75,7 +75,7 @@ def _content(tree: Tree, path: str, entry: Entry) -> bytes:
     file_format = format_of(path)
     assert file_format
     limit = getattr(settings, file_format.size_setting)
-    if entry.size > limit * 1024 * 1024:
+    if entry.size > limit * settings.MEGABYTE:
         advice = f"It is over the limit of {limit} MB. Split it, or raise {file_format.size_setting}."
         raise Skipped(Problem(path, 1, "error", "File too large", advice))
     try:

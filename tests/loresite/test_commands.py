@@ -1,8 +1,13 @@
 import json
+import os
+import signal
 import socket
 import sqlite3
 from contextlib import closing
 
+import pytest
+
+from tests.support.processes import eventually
 from tests.support.worlds import Vault, note
 
 
@@ -29,13 +34,32 @@ def test_mistakes_end_in_one_line(lore):
         assert "--port" in lore.run("serve", "--port", taken.getsockname()[1], check=False).stderr
 
 
-def test_an_older_store_is_backed_up_and_migrated_and_a_newer_one_refused(lore):
-    home = lore.folder / "home"
-    lore.run("migrate", "entities", "0001")
-    assert lore.call("list_worlds") == {"worlds": []}
+def test_an_older_store_is_backed_up_and_migrated_and_a_newer_one_refused(new_lore):
+    home = new_lore.folder / "home"
+    new_lore.run("migrate", "entities", "0001")
+    assert new_lore.call("list_worlds") == {"worlds": []}
     assert len(list(home.glob("backups/*.sqlite3"))) == 1
     with closing(sqlite3.connect(home / "lore.sqlite3")) as store, store:
         store.execute(
             "INSERT INTO django_migrations (app, name, applied) VALUES ('entities', '9999_x', '2000-01-01')"
         )
-    assert "newer Lore Engine" in lore.run("call", "list_worlds", check=False).stderr
+    assert "newer Lore Engine" in new_lore.run("call", "list_worlds", check=False).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_ends_a_watch(lore, tmp_path):
+    vault = Vault(tmp_path / "notes").write({"Ada.md": "A note."})
+    log = lore.folder / "ingest.log"
+    # A shell's background job ignores the signal, and its children would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    watch = lore.start("ingest", vault.folder, "--watch")
+    signal.signal(signal.SIGINT, before)
+    try:
+        eventually(lambda: b"revision 1" in log.read_bytes())
+        vault.write({"Bo.md": "Another."})
+        eventually(lambda: b"revision 2" in log.read_bytes())
+        watch.send_signal(signal.SIGINT)
+        assert watch.wait(60) == 130
+    finally:
+        watch.kill()

@@ -32,7 +32,7 @@ def _notes(tree: Tree) -> Iterator[tuple[str, str]]:
     for path, entry in sorted(tree.listing(VaultConfig()).entries.items()):
         if (
             path.lower().endswith((".md", ".markdown"))
-            and entry.size <= settings.LORE_MAX_NOTE_MB * 1024 * 1024
+            and entry.size <= settings.LORE_MAX_NOTE_MB * settings.MEGABYTE
         ):
             # Ingest is what reports a file that cannot be read.
             with suppress(OSError, Undecodable):
