@@ -1,5 +1,8 @@
 """The checkout's own virtual environment, installed from the pinned requirements when they change."""
 
+# So that an older Python, such as the one that macOS has, gets as far as being told so.
+from __future__ import annotations
+
 import hashlib
 import os
 import signal
@@ -15,13 +18,20 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 
 def install(requirements: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything is installed
-        sys.exit(f"Lore Engine needs Python 3.11 or later, and {sys.executable} is {sys.version.split()[0]}.")
+        sys.exit(
+            f"Lore Engine needs Python 3.11 or later, and {sys.executable} is {sys.version.split()[0]}. "
+            f"Install a newer one, and name it, as in `python3.13 {sys.argv[0]}`."
+        )
     wanted = (CHECKOUT / requirements).read_bytes() + (CHECKOUT / "pyproject.toml").read_bytes()
     digest = hashlib.sha256(wanted + bytes(CHECKOUT)).hexdigest()
     stamp = VENV / f"{requirements}.installed"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
+    if PYTHON.exists() and stamp.exists() and stamp.read_text("ascii") == digest:
         return
-    print(f"Installing into {VENV}. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    print(
+        f"Installing {requirements} into {VENV}. This takes a minute or two, once.",
+        file=sys.stderr,
+        flush=True,
+    )
     if (
         not PYTHON.exists()
         or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode
@@ -33,7 +43,7 @@ def install(requirements: str) -> None:
     pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     _step([*pip, "-r", CHECKOUT / requirements], "The packages could not be installed; pip says why above.")
     _step([*pip, "--no-deps", "-e", CHECKOUT], "Lore Engine could not be installed; pip says why above.")
-    stamp.write_text(digest)
+    stamp.write_text(digest, "ascii")
 
 
 def _step(command: list[str | Path], failure: str) -> None:

@@ -1,4 +1,3 @@
-import json
 import os
 import socket
 from pathlib import Path
@@ -9,12 +8,10 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import close_old_connections
 
-from admin_ui.signing_in.links import has_administrator, sign_in_path
-from entities.authentication import anonymous_role
 from entities.jobs.local_schedule import keeping_schedule
 from entities.management.base import LoreCommand
 from entities.startup import check_services
-from entities.worlds import all_worlds
+from loresite.greeting import greeting
 from seed.watching import watching
 from templates_engine.watching import watching_templates
 
@@ -63,39 +60,14 @@ class Command(LoreCommand):
                 )
                 if config.workers == 1:
                     config.load()
-                self._announce(host, listener.getsockname()[1])
+                port = listener.getsockname()[1]
+                self.stdout.write("\n".join(greeting(host, port, options["watch"], options["world"])))
+                self.stdout.flush()
                 close_old_connections()
                 if config.workers == 1:
                     uvicorn.Server(config).run([listener])
                 else:
                     Multiprocess(config, [listener]).run()
-
-    def _announce(self, host: str, port: int) -> None:
-        shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        origin = f"http://{shown}:{port}"
-        url = f"{origin}/mcp"
-        worlds = (
-            ", ".join(world.id for world in all_worlds()) or "none yet; run `lore ingest PATH` or `lore demo`"
-        )
-        client = json.dumps({"mcpServers": {"lore": {"type": "http", "url": url}}})
-        lines = [
-            "",
-            f"Lore Engine is serving {url}",
-            f"The REST API and its docs: {origin}/api/v1/docs",
-            f"The admin: {origin}/admin/",
-            f"Worlds: {worlds}",
-            "For your MCP client:",
-            f"  {client}",
-        ]
-        if anonymous_role() is None:
-            lines.append("Requests without a token are refused. LORE_ANONYMOUS_ROLE lets local ones in.")
-        if not has_administrator():
-            lines += [
-                "To sign in for the first time, open this within an hour (`lore signin` prints another):",
-                f"  {origin}{sign_in_path()}",
-            ]
-        self.stdout.write("\n".join(lines))
-        self.stdout.flush()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -105,9 +77,8 @@ def _listen(host: str, port: int) -> socket.socket:
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except (OSError, OverflowError) as error:
-        raise CommandError(
-            f"Cannot listen on {host} port {port}: {error}. Choose another --port or --host."
-        ) from error
+        way_out = "If Lore Engine is already running, stop it first. Or choose another --port or --host."
+        raise CommandError(f"Cannot listen on {host} port {port}: {error}.\n{way_out}") from error
     # asyncio skips this for a socket made in this way, and replies would wait 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -1,0 +1,51 @@
+"""What `lore serve` prints once it is ready: where it is, and how to connect and sign in."""
+
+import json
+import shutil
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from admin_ui.signing_in.links import has_administrator, sign_in_path
+from entities.authentication import anonymous_role
+from entities.worlds import all_worlds
+from loresite import environment as env
+
+
+def greeting(host: str, port: int, vault: Path | None = None, world: str | None = None) -> Iterator[str]:
+    shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    origin = f"http://{shown}:{port}"
+    worlds = ", ".join(one.id for one in all_worlds())
+    yield ""
+    yield f"Lore Engine is serving {origin}/mcp"
+    yield f"The REST API and its docs: {origin}/api/v1/docs"
+    yield f"The admin: {origin}/admin/"
+    yield f"Worlds: {worlds or 'none yet; run `lore ingest PATH` or `lore demo`'}"
+    yield "For your MCP client:"
+    yield _client_config({"type": "http", "url": f"{origin}/mcp"})
+    if vault and (server := _over_stdio(vault, world)):
+        yield "Or, for a client that starts its own server, such as Claude Desktop:"
+        yield _client_config(server)
+    if anonymous_role() is None:
+        yield "Requests without a token are refused. LORE_ANONYMOUS_ROLE lets local ones in."
+    if not has_administrator():
+        url = "" if origin == f"http://127.0.0.1:{settings.LORE_HTTP_PORT}" else f" --url {origin}"
+        yield f"To sign in for the first time, open this within an hour (`lore signin{url}` prints another):"
+        yield f"  {origin}{sign_in_path()}"
+    yield "Ctrl-C stops the server."
+
+
+def _over_stdio(vault: Path, world: str | None) -> dict[str, Any] | None:
+    # A shared store's address holds a password, which is not to be printed.
+    if settings.DATABASE_URL or not (command := shutil.which("lore", path=sysconfig.get_path("scripts"))):
+        return None
+    arguments = ["mcp", "--watch", str(vault.expanduser().resolve()), *(["--world", world] if world else [])]
+    home = {"env": {"LORE_HOME": str(settings.LORE_HOME)}} if env.text("LORE_HOME") else {}
+    return {"command": command, "args": arguments, **home}
+
+
+def _client_config(server: dict[str, Any]) -> str:
+    return "  " + json.dumps({"mcpServers": {"lore": server}}, ensure_ascii=False)

@@ -1,0 +1,42 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from loresite.greeting import greeting
+
+
+@pytest.fixture
+def installed(db, settings, monkeypatch):
+    settings.DATABASE_URL = ""
+    monkeypatch.setattr("shutil.which", lambda name, path: r"C:\Lore\lore.exe")
+
+
+def servers(lines):
+    return [json.loads(line)["mcpServers"]["lore"] for line in lines if "mcpServers" in line]
+
+
+def test_it_gives_settings_that_reach_this_vault_and_store_over_stdio(
+    installed, settings, monkeypatch, tmp_path
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LORE_HOME", "relative")
+    vault = tmp_path.resolve() / "Mes Étés"
+    assert servers(greeting("127.0.0.1", 9000, Path(vault.name), "mine")) == [
+        {"type": "http", "url": "http://127.0.0.1:9000/mcp"},
+        {
+            "command": r"C:\Lore\lore.exe",
+            "args": ["mcp", "--watch", str(vault), "--world", "mine"],
+            "env": {"LORE_HOME": str(settings.LORE_HOME)},
+        },
+    ]
+
+
+def test_a_shared_store_is_offered_over_http_only(installed, settings, tmp_path):
+    settings.DATABASE_URL = "postgresql://lore:word@db/lore"
+    assert servers(greeting("::1", 9000, tmp_path)) == [{"type": "http", "url": "http://[::1]:9000/mcp"}]
+
+
+def test_the_command_for_another_link_names_an_unusual_port(installed, settings):
+    assert "`lore signin --url http://127.0.0.1:9000`" in "\n".join(greeting("0.0.0.0", 9000))
+    assert "`lore signin`" in "\n".join(greeting("127.0.0.1", settings.LORE_HTTP_PORT))
