@@ -34,7 +34,11 @@ def serve_stdio(caller: Caller, groups: Groups = EVERY_GROUP) -> None:
         async with stdio_server(Input(), Output()) as (incoming, outgoing):
             await server.run(incoming, outgoing, options)
 
-    anyio.run(run)
+    try:
+        anyio.run(run)
+    except* BrokenPipeError:
+        # The client left before its answer.
+        pass
 
 
 async def _refuse_large(ctx: Context, call_next: CallNext) -> HandlerResult:

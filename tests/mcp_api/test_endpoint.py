@@ -1,6 +1,7 @@
 """`/mcp` and stdio on real processes, through plain HTTP and the SDK's own client."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -158,6 +159,21 @@ anyio.run(main)
 
 
 @pytest.mark.slow
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="Windows has another error for a broken pipe")
+def test_stdio_ends_quietly_when_its_client_stops_reading(server, installation):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*LORE, "mcp"], env=installation.env, bufsize=0, **pipes) as process:
+        try:
+            process.stdout.close()
+            process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+            # With its input still open.
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
+        assert b"Traceback" not in process.stderr.read()
+
+
 def test_a_watched_vault_is_followed_and_outlives_a_bad_config(lore, tmp_path):
     vault = Vault(tmp_path / "notes").write({"People/Ada.md": note(born=200)})
     with lore.serving("--watch", vault.folder) as server:
