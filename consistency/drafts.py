@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from consistency.mentions import Mention
+from consistency.reading import SOURCE_PATH
 from entities import sql
 from entities.audience import PUBLIC
 from entities.canon import Canon
@@ -26,7 +27,6 @@ _SENTENCE_END = re.compile(r"[.!?。]\s|\n\s*\n")
 _WORD = re.compile(r"[^\W_]+")
 # So many words in a row are a quotation, and no accident.
 _QUOTED_WORDS = 6
-_PATH = "(SELECT path FROM source WHERE id = source_id)"
 
 
 class Flag(NamedTuple):
@@ -96,7 +96,7 @@ def _secret_names(mentions: list[Mention]) -> Iterator[Flag]:
                     details = f"Players do not know {entity.name} as '{mention.text}'."
                 where = Where("removed_in IS NULL", "kind IN ('name', 'alias')", f"visibility <> '{PUBLIC}'")
                 paths = sql.select(
-                    f"SELECT DISTINCT {_PATH} FROM attribute", where.add("entity_id = %s", entity.pk)
+                    f"SELECT DISTINCT {SOURCE_PATH} FROM attribute", where.add("entity_id = %s", entity.pk)
                 )
                 yield Flag("secret", entity, mention.text, details, sorted(path for (path,) in paths))
 
@@ -130,8 +130,8 @@ def _secret_words(canon: Canon, text: str, named: dict[int, EntityRecord]) -> It
         for at in range(len(words))
     }
     where = Where("removed_in IS NULL").among("entity_id", named.keys())
-    said = sql.select(f"SELECT entity_id, '', text, visibility, {_PATH} FROM passage", where)
-    said += sql.select(f"SELECT entity_id, key, value, visibility, {_PATH} FROM attribute", where)
+    said = sql.select(f"SELECT entity_id, '', text, visibility, {SOURCE_PATH} FROM passage", where)
+    said += sql.select(f"SELECT entity_id, key, value, visibility, {SOURCE_PATH} FROM attribute", where)
     known = {(row[0], run) for row in said if row[3] == PUBLIC for run in _runs(row[2]) & runs}
     for pk, key, value, visibility, path in said:
         entity = named[pk]

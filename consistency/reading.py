@@ -14,7 +14,7 @@ from entities.sql import Where
 from entities.worlds import World
 
 _MOST_ENTITIES = 20
-_PATH = "(SELECT path FROM source WHERE id = source_id)"
+SOURCE_PATH = "(SELECT path FROM source WHERE id = source_id)"
 
 
 class Location(TypedDict):
@@ -131,17 +131,19 @@ def fact_lines(world: World, fact_ids: Collection[str]) -> dict[str, tuple[str, 
     """The file and line of each fact. One that has left canon keeps its last."""
     if not fact_ids:
         return {}
-    found = sql.select(f"SELECT id, key, {_PATH}, line FROM fact", facts_with_ids(world, fact_ids))
+    found = sql.select(f"SELECT id, key, {SOURCE_PATH}, line FROM fact", facts_with_ids(world, fact_ids))
     return {key: (path, line) for _, key, path, line in sorted(found)}
 
 
 def _attribute_lines(pks: Collection[int]) -> dict[int, tuple[str, int]]:
-    found = sql.select(f"SELECT id, {_PATH}, line FROM attribute", Where().among("id", pks)) if pks else []
+    found = (
+        sql.select(f"SELECT id, {SOURCE_PATH}, line FROM attribute", Where().among("id", pks)) if pks else []
+    )
     return {pk: (path, line) for pk, path, line in found}
 
 
 def _homes(slugs: dict[int, str]) -> dict[str, tuple[str, int]]:
     """Where each entity is described, by id."""
-    query = f"SELECT removed_in IS NULL, priority, id, entity_id, {_PATH}, line FROM attribute"
+    query = f"SELECT removed_in IS NULL, priority, id, entity_id, {SOURCE_PATH}, line FROM attribute"
     found = sql.select(query, Where("kind = 'name'").among("entity_id", slugs.keys()))
     return {slugs[pk]: (path, line) for *_, pk, path, line in sorted(found)}

@@ -54,6 +54,7 @@ TYPE_KEYS = (
 HIDING_KEYS = ("secret", "issecret", "private", "gmonly", "dmonly", "hidden", "spoiler")
 SHOWING_KEYS = ("publish", "dgpublish", "public", "playervisible", "visibletoplayers", "knowntoplayers")
 AUDIENCE_KEYS = ("visibility", "audience")
+FLAG_KEYS = (*HIDING_KEYS, *SHOWING_KEYS, *AUDIENCE_KEYS)
 EVENT_DATE_KEYS = ("fcdate", "fcstart", "aateventstartdate")
 
 _KEYS_BY_USE = {
@@ -64,7 +65,7 @@ _KEYS_BY_USE = {
     "nickname nicknames",
     Use.NAME: "name title fullname",
     Use.SUMMARY: "summary",
-    Use.VISIBILITY: " ".join(HIDING_KEYS + SHOWING_KEYS + AUDIENCE_KEYS),
+    Use.VISIBILITY: " ".join(FLAG_KEYS),
     Use.RELATIONSHIPS: "relationships relationship relations connections relatives family facts",
     Use.START: "born birth birthdate dateofbirth dob birthyear yearofbirth yearborn founded founding "
     "foundingdate foundingyear datefounded yearfounded foundation established formed built constructed "

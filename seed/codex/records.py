@@ -5,7 +5,7 @@ from typing import NamedTuple
 from entities.audience import PUBLIC
 from entities.naming import MAX_NAME_LENGTH, field_key
 from seed.codex.flags import YES, flagged
-from seed.codex.keys import AUDIENCE_KEYS, HIDING_KEYS, SHOWING_KEYS
+from seed.codex.keys import FLAG_KEYS
 from seed.codex.lifespans import date_text
 from seed.codex.markup import by_labels, clean, without_links
 from seed.codex.windows import Window
@@ -18,7 +18,6 @@ _TARGET_KEYS = (
 _RELATION_KEYS = ("relation", "relationship", "rel", "type")
 _START_KEYS = ("start", "from", "validfrom", "since", "startdate", "joined", "begin")
 _END_KEYS = ("end", "until", "validuntil", "to", "enddate", "left")
-_FLAG_KEYS = (*HIDING_KEYS, *SHOWING_KEYS, *AUDIENCE_KEYS)
 # Stands for "still going" where a plugin demands an end.
 _FAR_FUTURE = "9999"
 _LONGEST_SHARED = 1000
@@ -96,12 +95,12 @@ def record_of(entries: dict[str, Node], own_key: str) -> Record | None:
 
 
 def is_flagged_secret(entries: dict[str, Node]) -> bool:
-    flags = [(field_key(key), node) for key, node in entries.items() if field_key(key) in _FLAG_KEYS]
+    flags = [(field_key(key), node) for key, node in entries.items() if field_key(key) in FLAG_KEYS]
     return any(node.value and flagged(key, str(node.plain())) != PUBLIC for key, node in flags)
 
 
 def _is_flag(key: str, node: Node) -> bool:
-    return key in _FLAG_KEYS and flagged(key, str(node.plain())) is not None
+    return key in FLAG_KEYS and flagged(key, str(node.plain())) is not None
 
 
 def _confidence(text: str) -> float:

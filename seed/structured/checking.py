@@ -7,14 +7,13 @@ from entities.audience import PUBLIC
 from entities.errors import did_you_mean, quoted
 from entities.naming import field_key
 from seed.codex.flags import flagged
-from seed.codex.keys import AUDIENCE_KEYS, HIDING_KEYS, SHOWING_KEYS
+from seed.codex.keys import FLAG_KEYS
 from seed.codex.markup import clean, without_links
 from seed.structured.entries import Entries
 from seed.structured.shapes import Fields, Key, Scalar, Shape, Value
 from seed.yaml_text import Node
 
 WRONG_TYPE = "Wrong type of value"
-_FLAG_KEYS = (*HIDING_KEYS, *SHOWING_KEYS, *AUDIENCE_KEYS)
 
 
 class Checked(NamedTuple):
@@ -69,7 +68,7 @@ def each(node: Node, shape: Shape, entries: Entries) -> Iterator[Checked]:
 
 def _report_unknown(key: str, node: Node, shape: Shape, entries: Entries) -> bool:
     """True if the key may have been meant to hide its entry, which is then hidden."""
-    hides = field_key(key) in _FLAG_KEYS or (len(key) <= 8 and bool(did_you_mean(key, ["secret", "hidden"])))
+    hides = field_key(key) in FLAG_KEYS or (len(key) <= 8 and bool(did_you_mean(key, ["secret", "hidden"])))
     advice = did_you_mean(key, shape.keys) or f" The keys are {', '.join(shape.keys)}."
     if hides:
         advice = " Write `secret: true` or `secret: false`; until then, players do not see this."
