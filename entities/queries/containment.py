@@ -44,12 +44,16 @@ class Contents:
         at: Date | None = None,
         depth: int = MAX_WALK_DEPTH,
         passing_over: Collection[str] = (),
+        crowd: int | None = None,
     ) -> None:
         self._canon = canon
         self._container = container
         self._depth = depth
+        self._crowd = crowd or CROWD
         during = (at.earliest, at.latest) if at else None
-        self._selection = Selection(relations=relations, during=during, limit=CROWD, not_from=passing_over)
+        self._selection = Selection(
+            relations=relations, during=during, limit=self._crowd, not_from=passing_over
+        )
         self._seen = {container.pk}
         self.cut = False
         # Whether the first batch stopped at a crowd, and so is not all.
@@ -66,7 +70,7 @@ class Contents:
             if not facts:
                 yield found
                 return
-            if len(facts) == CROWD:
+            if len(facts) == self._crowd:
                 self.is_crowded = True
                 yield found
                 found = []
@@ -86,7 +90,7 @@ class Contents:
         return self._unseen(walk.facts)
 
     def _rest_of_crowd(self, selection: Selection) -> Iterator[list[EntityRecord]]:
-        size, full = CROWD, True
+        size, full = self._crowd, True
         while full:
             size *= _GROWTH
             facts = self._canon.facts(selection._replace(limit=size))

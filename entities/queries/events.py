@@ -15,6 +15,8 @@ from entities.queries.spans import falls_in, window_position
 from entities.queries.ties import Claim, Tie, ties_among
 from timeline import Extent, Verdict, Window
 
+# In links on one level of what lies inside it.
+_LARGE_PLACE = 2500
 # It costs less to ask where each of so many lies than to go through all that is in a large place.
 _FEW_EVENTS = 2000
 
@@ -80,7 +82,9 @@ def _maybe_inside(
     ontology = canon.ontology
     is_place = ontology.is_a(place.type, *PLACE_TYPES)
     occupants = occupant_types(ontology) if is_place else []
-    contents = Contents(canon, place, (*CONTAINMENT, "OCCURRED_AT"), passing_over=occupants)
+    contents = Contents(
+        canon, place, (*CONTAINMENT, "OCCURRED_AT"), passing_over=occupants, crowd=_LARGE_PLACE
+    )
     inside = next(contents.batches())
     if contents.is_crowded:
         if is_place and span.dated and len(then := events_near(canon, span)) <= _FEW_EVENTS:

@@ -128,7 +128,7 @@ def test_hooks_are_the_same_from_whichever_side_they_are_sought(vault, monkeypat
 
 
 def test_a_span_holds_just_what_falls_in_it(vault, monkeypatch):
-    monkeypatch.setattr("entities.queries.containment.CROWD", 2)
+    monkeypatch.setattr("entities.queries.events._LARGE_PLACE", 2)
     members = {
         "Early": "100-150",
         "Throughout": "100-250",
