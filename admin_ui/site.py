@@ -80,10 +80,8 @@ class LoreAdminSite(UnfoldAdminSite):  # type: ignore[misc]
 site = LoreAdminSite()
 
 
-def render_page(
-    request: HttpRequest, template: str, title: str, /, *, status: int = 200, **context: Any
-) -> HttpResponse:
-    return render(request, template, {**site.each_context(request), "title": title, **context}, status=status)
+def render_page(request: HttpRequest, template: str, title: str, /, **context: Any) -> HttpResponse:
+    return render(request, template, {**site.each_context(request), "title": title, **context})
 
 
 def failure_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
@@ -91,9 +89,9 @@ def failure_page(request: HttpRequest, status: int, message: str) -> HttpRespons
         return JsonResponse({"error": message}, status=status)
     title, icon = _FAILURES[status]
     frame = "admin_ui/page.html" if hasattr(request, "visit") else "admin_ui/outside.html"
-    return render_page(
-        request, "admin_ui/failure.html", title, status=status, message=message, symbol=icon, frame=frame
-    )
+    response = render_page(request, "admin_ui/failure.html", title, message=message, symbol=icon, frame=frame)
+    response.status_code = status
+    return response
 
 
 def _gated(view: View, access: Access) -> View:

@@ -110,7 +110,7 @@ def _standing(canon: Canon, entity: EntityRecord, lifespan: Lifespan, at: Date) 
     return ""
 
 
-def _violations(entity: EntityRecord) -> list[Mapping[str, str]]:
+def _violations(entity: EntityRecord) -> list[Mapping[str, object]]:
     """One more than are shown, if there are more."""
     rows = Involvement.objects.filter(entity=entity.pk, violation__status=Status.OPEN)
     found = rows.order_by("violation__severity", "violation").values(
