@@ -1,7 +1,8 @@
 """Signed-in clients, and a browser.
 
 Keep browser tests in modules of their own: while Playwright runs, Django refuses queries in this thread.
-They are marked slow by using `browser`. tests/support/browser.py has `screenshots` and `add_users`.
+They are marked slow by using `browser`. tests/support/browser.py has `screenshots` and `add_users`, and
+`follow` for every click that leads to another page.
 """
 
 import pytest

@@ -1,15 +1,20 @@
 """The pictures in a real browser."""
 
+import re
 from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import add_users, screenshots
+from tests.support.browser import add_users, follow, screenshots
 from tests.support.worlds import note
 
 BOXES = """() => [...document.querySelectorAll('#timeline text')].filter(text => text.textContent)
     .map(text => ({text: text.textContent, ...text.getBoundingClientRect().toJSON()}))"""
+# In one go, since the timeline may be drawn afresh between two questions.
+EVENTS = """() => [...document.querySelectorAll('.timeline-crowd')].reduce(
+    (sum, crowd) => sum + Number(crowd.textContent),
+    document.querySelectorAll('.timeline-events a').length)"""
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +39,8 @@ def test_an_alliance_comes_and_goes_with_the_slider(browser, fen):
     page.goto("/admin/graph/?world=fen&entity=Guild")
     alliance, temple = page.locator(".graph-line"), page.get_by_role("link", name="Centre on Temple")
     page.get_by_label("Date", exact=True).fill("239")
-    page.get_by_role("button", name="Show", exact=True).click()
+    follow(page.get_by_role("button", name="Show", exact=True))
+    expect(page.locator("#graph-when")).to_have_text("239")
     expect(alliance).to_be_hidden()
     place = temple.bounding_box()
     page.get_by_label("Date slider").press("ArrowRight")
@@ -43,7 +49,7 @@ def test_an_alliance_comes_and_goes_with_the_slider(browser, fen):
     page.get_by_label("Date slider").press("End")
     expect(alliance).to_be_hidden()
     assert temple.bounding_box() == place
-    temple.click()
+    follow(temple)
     expect(page).to_have_title("Relationships of Temple | fen | Lore Engine")
     expect(alliance).to_be_hidden()
     page.get_by_role("button", name="All times").click()
@@ -56,8 +62,7 @@ def test_crowds_open_as_the_timeline_zooms(browser, fen):
     page.goto("/admin/timeline/?world=fen")
     crowds, frame = page.locator(".timeline-crowd"), page.locator("#timeline")
     expect(crowds.first).to_be_visible()
-    shown = page.locator(".timeline-events a").count()
-    assert shown + sum(map(int, crowds.all_text_contents())) == 120
+    assert page.evaluate(EVENTS) == 120
     screenshots(page, "timeline")
     for _ in range(10):
         frame.press("+")
@@ -79,17 +84,16 @@ def test_crowds_open_as_the_timeline_zooms(browser, fen):
     frame.press("0")
     crowds.first.press("Enter")
     expect(page.locator("#timeline-crowd")).to_contain_text("more events")
-    page.locator(".timeline-events a text").first.click()
-    expect(page.locator("body")).to_contain_text("Fair")
-    assert "timeline" not in page.url
+    follow(page.locator(".timeline-events a text").first)
+    expect(page).to_have_title(re.compile(r"^Fair \d+ "))
 
 
 def test_the_tree_is_walked_by_clicking(browser, fen):
     page = browser.open(fen, "player")
     page.goto("/admin/family-tree/?world=fen&entity=P4")
     screenshots(page, "family-tree")
-    page.get_by_role("link", name="1 child of P6").click()
-    page.get_by_role("link", name="Centre on P7").click()
+    follow(page.get_by_role("link", name="1 child of P6"))
+    follow(page.get_by_role("link", name="Centre on P7"))
     expect(page.locator(".is-focus")).to_contain_text("P7")
-    page.get_by_role("link", name="P5 · b. 245 TA").click()
+    follow(page.get_by_role("link", name="P5 · b. 245 TA"))
     expect(page).to_have_title("P5 | fen | Lore Engine")

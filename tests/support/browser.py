@@ -11,6 +11,8 @@ PASSWORD = "a long test password"
 ROLES = ("owner", "editor", "reader", "player")
 WIDE = {"width": 1360, "height": 900}
 PHONE = {"width": 390, "height": 844}
+# The defaults are too short for a busy machine.
+_PATIENCE_MS = 60_000
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -42,8 +44,7 @@ def add_users(installation):
 def running_chromium():
     from playwright.sync_api import expect, sync_playwright
 
-    # The default of five seconds is too short for a busy machine.
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=_PATIENCE_MS)
     named = os.environ.get("LORE_TEST_CHROMIUM")
     names = [named] if named else ["chromium", "chromium-browser", "google-chrome"]
     program = next(filter(None, map(shutil.which, names)), None)
@@ -61,42 +62,64 @@ class Browser:
     def __init__(self, chromium):
         self.chromium = chromium
         self.contexts = []
-        self.faults = []
+        self._logged = []
+        self._forgiven = []
 
     def open(self, server, user=None):
         """A Playwright page with its own cookies, signed in as `user`. It takes paths: `goto("/admin/")`."""
         context = self.chromium.new_context(base_url=server.url, viewport=WIDE)
         self.contexts.append(context)
+        context.set_default_timeout(_PATIENCE_MS)
         context.route(lambda url: not url.startswith(f"{server.url}/"), self._refuse)
-        context.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
-        context.on("weberror", lambda thrown: self.faults.append(str(thrown.error)))
+        context.on("console", lambda line: line.type == "error" and self._logged.append(line.text))
+        context.on("weberror", lambda thrown: self._logged.append(str(thrown.error)))
         page = context.new_page()
         if user:
             page.goto("/admin/login/")
             page.fill("[name=username]", user)
             page.fill("[name=password]", PASSWORD)
-            page.get_by_role("button", name="Sign in").click()
-            page.wait_for_url("/admin/")
+            follow(page.get_by_role("button", name="Sign in"))
+            assert page.url == f"{server.url}/admin/"
         return page
 
     def forgive(self, status):
-        """Chromium logs an error page as a console error. Call this after opening one on purpose."""
-        self.faults[:] = [fault for fault in self.faults if f"status of {status}" not in fault]
+        """Chromium logs an error page as a console error. Call this for one that is opened on purpose."""
+        self._forgiven.append(f"status of {status}")
+
+    @property
+    def faults(self):
+        return [fault for fault in self._logged if not any(words in fault for words in self._forgiven)]
 
     def _refuse(self, route):
-        self.faults.append(f"A request left the server: {route.request.url}")
+        self._logged.append(f"A request left the server: {route.request.url}")
         route.abort()
+
+
+def ready(page):
+    """Wait until the page's scripts have run, the theme has shown it, and its fonts have arrived."""
+    page.wait_for_load_state()
+    page.wait_for_selector("html:not([x-cloak])")
+    page.evaluate("document.fonts.ready.then(() => {})")
+
+
+def follow(control):
+    """Click what leads to another page, and wait for that page. Else the next step may act on the old one."""
+    control.wait_for()
+    ready(control.page)
+    with control.page.expect_event("load"):
+        control.click()
+    ready(control.page)
 
 
 def screenshots(page, name):
     """Check that the page fits a phone. With LORE_TEST_SCREENSHOTS=FOLDER, save it four ways there."""
     folder = os.environ.get("LORE_TEST_SCREENSHOTS")
-    # The theme hides the page until its scripts have run.
-    page.wait_for_selector("html:not([x-cloak])")
+    ready(page)
     for width, size in (("phone", PHONE), ("wide", WIDE)):
         page.set_viewport_size(size)
+        # Scripts lay some pages out afresh, a frame or two later.
+        page.wait_for_function("width => document.documentElement.scrollWidth <= width", arg=size["width"])
         for scheme in ("dark", "light") if folder else ():
             page.evaluate("dark => document.documentElement.classList.toggle('dark', dark)", scheme == "dark")
             file = Path(folder, f"{name}-{width}-{scheme}.png")
             page.screenshot(path=file, full_page=True, animations="disabled")
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], f"{name} is too wide"
