@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import permutations
 from typing import NamedTuple
 
 from entities.canon import Canon
@@ -11,7 +12,6 @@ from entities.queries.lifespans import Lifespans, ends_of, lifespans_of
 from entities.queries.ties import Claim, ties_among
 from entities.queries.truth import BEST_FIRST
 from timeline import Date, Extent, Verdict
-from timeline.dates import FAR
 
 # A side with more facts than this to read waits, in case the other side reaches it first.
 _CROWD = 500
@@ -53,6 +53,16 @@ class _Side:
         self.is_crowded = False
 
     @property
+    def pks(self) -> set[int]:
+        return {trail.entity.pk for trail in self.frontier}
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """From when the first of the frontier's trails may hold, until when the last may."""
+        bounds = _bounds(self.frontier)
+        return min(first for first, _ in bounds), max(last for _, last in bounds)
+
+    @property
     def cost(self) -> tuple[bool, int, int]:
         return self.is_crowded, len(self.frontier), self.frontier[0].length
 
@@ -84,12 +94,15 @@ class _Search:
             if steps == MAX_WALK_DEPTH or (facts is None and side.is_crowded):
                 return Connection([], [], Extent.NEVER, Verdict.UNKNOWN, cut=True)
             side.is_crowded = facts is None
-            if facts is not None:
+            if facts is None:
+                # The last step is the widest, and needs only the facts that end at the other side.
+                meetings = self._meetings(self._longer(side, self._facts_between(side, other)), other)
+            else:
                 allowance, steps = max(1, allowance - len(facts)), steps + 1
-                self._advance(side, facts)
+                self._advance(side, facts, other)
                 meetings = self._meetings(side.frontier, other)
-                if side is far:
-                    meetings = [(second, first) for first, second in meetings]
+            if side is far:
+                meetings = [(second, first) for first, second in meetings]
         if not meetings:
             return Connection([], [], Extent.NEVER, Verdict.UNKNOWN, cut=False)
         first, second = min(meetings, key=lambda m: (m[0].length + m[1].length, self._doubt(*m)))
@@ -102,7 +115,7 @@ class _Search:
 
     def _facts_around(self, side: _Side, most: int) -> list[FactRecord] | None:
         """None if there are too many."""
-        pks = {trail.entity.pk for trail in side.frontier}
+        pks = side.pks
         found = self._canon.graph.facts(
             self._canon.scope,
             Selection(subjects=pks, without=self._without, limit=most),
@@ -112,7 +125,24 @@ class _Search:
             return None
         return [fact for part in found for fact in part if fact.object]
 
-    def _advance(self, side: _Side, facts: list[FactRecord]) -> None:
+    def _facts_between(self, side: _Side, other: _Side) -> list[FactRecord]:
+        ways = (Selection(*ends, without=self._without) for ends in permutations((side.pks, other.pks)))
+        return [fact for part in self._canon.graph.facts(self._canon.scope, *ways) for fact in part]
+
+    def _advance(self, side: _Side, facts: list[FactRecord], other: _Side) -> None:
+        longer = self._longer(side, facts)
+        # A chain passes through the other side's frontier, and so holds only when some trail there does.
+        low, high = other.span
+        if self._at:
+            low, high = max(low, self._at.low), min(high, self._at.high)
+        side.frontier = []
+        for trail in longer:
+            if _adds_time(trail, side.reached[trail.entity.pk], low, high):
+                side.reached[trail.entity.pk].append(trail)
+                side.frontier.append(trail)
+
+    def _longer(self, side: _Side, facts: list[FactRecord]) -> list[_Trail]:
+        """The frontier's trails, each with one more of these facts; the surest first."""
         unknown = ends_of(facts) - self._known
         self._lifespans.add(self._canon.facts(lifespans_of(unknown)))
         self._known |= unknown
@@ -127,24 +157,7 @@ class _Search:
             for trail in standing.get(start.pk, ())
             for claim in tie.claims
         ]
-        side.frontier = []
-        for trail in sorted(longer, key=self._doubt):
-            if self._adds_time(trail, side.reached[trail.entity.pk]):
-                side.reached[trail.entity.pk].append(trail)
-                side.frontier.append(trail)
-
-    def _adds_time(self, trail: _Trail, earlier: list[_Trail]) -> bool:
-        """Whether it reaches its end at some time asked about when no trail as short does."""
-        covered = sorted((s.start.outer, -s.end.outer) for each in earlier for s in each.extent.stretches)
-        low, high = (self._at.low, self._at.high) if self._at else (-FAR, FAR)
-        for stretch in trail.extent.stretches:
-            first, last = max(stretch.start.outer, low), min(-stretch.end.outer, high)
-            for start, end in covered:
-                if start <= first:
-                    first = max(first, end + 1)
-            if first <= last:
-                return True
-        return False
+        return sorted(longer, key=self._doubt)
 
     def _meetings(self, trails: list[_Trail], other: _Side) -> list[tuple[_Trail, _Trail]]:
         return [
@@ -165,3 +178,20 @@ class _Search:
         extent = trails[0].extent & trails[1].extent if len(trails) > 1 else trails[0].extent
         mentions = sum(fact.relation == MENTIONS for fact in facts)
         return BEST_FIRST.index(self._verdict(extent)), mentions, sum(fact.inferred for fact in facts)
+
+
+def _bounds(trails: list[_Trail]) -> list[tuple[int, int]]:
+    return [(one.start.outer, -one.end.outer) for trail in trails for one in trail.extent.stretches]
+
+
+def _adds_time(trail: _Trail, earlier: list[_Trail], low: int, high: int) -> bool:
+    """Whether it reaches its end at some time from `low` to `high` when no trail as short does."""
+    covered = sorted(_bounds(earlier))
+    for first, last in _bounds([trail]):
+        first = max(first, low)
+        for start, end in covered:
+            if start <= first:
+                first = max(first, end + 1)
+        if first <= min(last, high):
+            return True
+    return False

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -67,8 +69,8 @@ LINKS = st.tuples(
 
 
 @settings(max_examples=80, derandomize=True, deadline=None)
-@given(st.lists(LINKS, min_size=6, max_size=14), st.sampled_from([None, 3, 5]))
-def test_no_year_has_a_shorter_chain(links, at_time):
+@given(st.lists(LINKS, min_size=6, max_size=14), st.sampled_from([None, 3, 5]), st.sampled_from([1, 3, 500]))
+def test_no_year_has_a_shorter_chain(links, at_time, crowd):
     def distance(year):
         reached = {"a"}
         for steps in range(7):
@@ -82,4 +84,5 @@ def test_no_year_has_a_shorter_chain(links, at_time):
         *(fact(x, "ALLIED_WITH", y, start, start + years) for x, y, start, years in links), Person="a g"
     )
     shortest = min(filter(None, map(distance, [at_time] if at_time else range(1, 11))), default=0)
-    assert len(world("find_connection", a="a", b="g", at_time=at_time)["facts"]) == shortest
+    with patch.object(connections, "_CROWD", crowd):
+        assert len(world("find_connection", a="a", b="g", at_time=at_time)["facts"]) == shortest
