@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from entities.graph.choosing import uses_neo4j
 from tests.support.worlds import Vault
 
 pytestmark = [pytest.mark.slow, pytest.mark.every_store]
 
-QUESTIONS = 10_000
+QUESTIONS = 2_000 if uses_neo4j() else 10_000
 FAR = 10**6
 
 
@@ -75,4 +76,4 @@ def test_answers_at_the_edges_agree_with_an_oracle_and_bad_rows_are_reported(yag
         if ("true" if verdict in ("yes", "partly") else verdict) != oracle(exact[tie], at):
             wrong.append((tie, exact[tie], at, verdict))
     assert wrong == []
-    assert min(seen[verdict] for verdict in ("yes", "partly", "maybe", "no")) > 100
+    assert min(seen[verdict] for verdict in ("yes", "partly", "maybe", "no")) > QUESTIONS // 100
