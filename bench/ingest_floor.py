@@ -21,7 +21,7 @@ def floor_seconds(vault: Path, filled_store: Path, empty_store: Path) -> float:
         for note in vault.rglob("*.md"):
             yaml.load(note.read_text(encoding="utf-8").split("---\n")[1], yaml.CSafeLoader)
         with closing(sqlite3.connect(empty_store)) as target, target:
-            target.execute("PRAGMA cache_size=-64000")
+            target.execute("PRAGMA cache_size=-256000")
             for table, values in rows.items():
                 _insert(target, table, values)
 

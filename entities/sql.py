@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.models.expressions import RawSQL
 
 _ROWS_A_STATEMENT = 1000
+_BULK_CACHE_KB = 256_000
 _EACH = "SELECT value FROM json_each(%s)"
 
 
@@ -57,6 +58,22 @@ def insert_together(
         batch = values[at : at + _ROWS_A_STATEMENT]
         statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES {', '.join([marks] * len(batch))}"
         execute(f"{statement} {ending}", [value for row in batch for value in row])
+
+
+@contextmanager
+def room_for_many_rows() -> Iterator[None]:
+    """With its usual cache, SQLite would write out and read back the same pages of each index many times."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    [(usual,)] = rows("PRAGMA cache_size")
+    execute(f"PRAGMA cache_size = -{_BULK_CACHE_KB}")
+    try:
+        yield
+    finally:
+        # Not by Django's cursor, which refuses everything in a transaction that has failed.
+        if connection.connection:
+            connection.connection.execute(f"PRAGMA cache_size = {usual:d}")
 
 
 def refresh_statistics(*tables: str) -> None:

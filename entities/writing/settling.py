@@ -63,7 +63,10 @@ def settle_entities(ledger: Ledger, ontology: Ontology) -> None:
     described = {pk: face for pk, said in sayings.items() if (face := face_of(said))}
     changed = _store(ledger, described, current)
 
-    stubs = (ledger.touched - described.keys()) | _stubs_beside(changed)
+    stubs = ledger.touched - described.keys()
+    # A world's first revision touches all that there is.
+    if ledger.number > 1:
+        stubs |= _stubs_beside(changed)
     ledger.touched |= stubs
     current = _current_faces(stubs)
     _store(ledger, _stub_faces(current, ontology), current)

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from entities.access import Caller
 from entities.errors import Invalid, NotFound
-from entities.sql import Where
+from entities.sql import Where, room_for_many_rows
 from entities.worlds import world_id_for
 from entities.writing import revise
 from seed.formats import FORMATS
@@ -71,7 +71,7 @@ def sync_tree(
 ) -> Outcome:
     """`on_scan` sees what was found before anything is written, and may refuse it."""
     roots.check_not_mixed(world_id, is_demo=is_demo)
-    with _without_cycle_collection():
+    with _without_cycle_collection(), room_for_many_rows():
         while True:
             try:
                 return _attempt(tree, world_id, caller, config_file, is_demo, dry_run, progress, on_scan)
