@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any
 
 from bench.generator import GeneratedWorld
-from bench.harness import Call, Client, Ratio, p95, taking_turns
+from bench.harness import Client, Ratio, p95, taking_turns
 from bench.workshop import SMALL, Workshop
 
 _CALLS = 60
@@ -29,18 +29,14 @@ def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
                 series[name][0]()
             times = taking_turns({size: series[name] for size, series in enumerate(reads)})
             yield Ratio(f"{name}, p95 at {notes:,} notes", against, p95(times[0]), p95(times[1]), 2)
-        for tool, asked in _walks(large.world).items():
-            sides = {far: asked, near: _walks(small.world)[tool]}
-            times = taking_turns(
-                {
-                    size: [partial(client.call, *call) for call in calls]
-                    for size, (client, calls) in enumerate(sides.items())
-                }
-            )
-            yield Ratio(f"{tool}, p50 at {notes:,} notes", against, median(times[0]), median(times[1]), None)
-        for client, size in ((near, SMALL), (far, notes)):
-            work = f"The server's memory after those reads, at {size:,} notes"
-            yield Ratio(work, "The limit", _megabytes(client), 250, 1, unit="MB")
+        yield _memory(near, f"those reads, at {SMALL:,} notes")
+        yield _memory(far, f"those reads, at {notes:,} notes")
+
+        walks = _walks(far, large.world), _walks(near, small.world)
+        for name in walks[0]:
+            times = taking_turns({size: series[name] for size, series in enumerate(walks)})
+            yield Ratio(f"{name}, p50 at {notes:,} notes", against, median(times[0]), median(times[1]), None)
+        yield _memory(far, f"those walks too, at {notes:,} notes")
 
 
 def _reads(client: Client, world: GeneratedWorld) -> dict[str, list[Callable[[], object]]]:
@@ -82,17 +78,22 @@ def _reads(client: Client, world: GeneratedWorld) -> dict[str, list[Callable[[],
     return reads
 
 
-def _walks(world: GeneratedWorld) -> dict[str, list[Call]]:
+def _walks(client: Client, world: GeneratedWorld) -> dict[str, list[Callable[[], object]]]:
     """Reads whose question is itself larger in a larger world, and which so have no target."""
     chance = random.Random(6)
     pairs = [dict(zip("ab", chance.sample(world.people, 2), strict=True)) for _ in range(_WALKS)]
+    asked = [
+        ("kinship", "two strangers", pairs),
+        ("find_connection", "two strangers", pairs),
+        ("timeline", "the hub", [{"entity": world.hub}] * _WALKS),
+        ("location_hierarchy", "the root", [{"place": world.places[0]}] * _WALKS),
+    ]
     return {
-        "`kinship` of two strangers": [("kinship", pair) for pair in pairs],
-        "`find_connection` of two strangers": [("find_connection", pair) for pair in pairs],
-        "`timeline` of the hub": [("timeline", {"entity": world.hub})] * _WALKS,
-        "`location_hierarchy` of the root": [("location_hierarchy", {"place": world.places[0]})] * _WALKS,
+        f"`{tool}` of {whom}": [partial(client.call, tool, arguments) for arguments in series]
+        for tool, whom, series in asked
     }
 
 
-def _megabytes(client: Client) -> float:
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(client.server_pid)])) / 1024
+def _memory(client: Client, after: str) -> Ratio:
+    kilobytes = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(client.server_pid)]))
+    return Ratio(f"The server's memory after {after}", "The limit", kilobytes / 1024, 250, 1, unit="MB")
