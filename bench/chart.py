@@ -13,10 +13,12 @@ _LONGEST = 1.6
 def chart(page: str) -> str:
     """A bar for each row that has a target, as a share of that target."""
     parts, y = [], 2 * _LINE
-    heading = ""
+    store = heading = ""
     for line in page.splitlines():
         if line.startswith("## "):
-            heading = line.removeprefix("## ")
+            store = heading = line.removeprefix("## ")
+        elif line.startswith("### "):
+            heading = f"{store}: {line.removeprefix('### ')}"
         elif row := _ROW.fullmatch(line):
             if heading:
                 y += 2 * _LINE
