@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import permutations
 from typing import NamedTuple
 
 from entities.canon import Canon
@@ -126,7 +125,8 @@ class _Search:
         return [fact for part in found for fact in part if fact.object]
 
     def _facts_between(self, side: _Side, other: _Side) -> list[FactRecord]:
-        ways = (Selection(*ends, without=self._without) for ends in permutations((side.pks, other.pks)))
+        here, there = side.pks, other.pks
+        ways = Selection(here, there, without=self._without), Selection(there, here, without=self._without)
         return [fact for part in self._canon.graph.facts(self._canon.scope, *ways) for fact in part]
 
     def _advance(self, side: _Side, facts: list[FactRecord], other: _Side) -> None:
