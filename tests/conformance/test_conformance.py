@@ -1,36 +1,17 @@
 """The protocol's official suite, against a real server. It also fails when an expected failure passes."""
 
-import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests.support.node import needs_micromamba, npm_command
 from tests.support.processes import Installation
 
 HERE = Path(__file__).parent
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(
-        not (shutil.which("micromamba") or os.environ.get("CI")), reason="micromamba is needed to get Node 22"
-    ),
-]
-
-
-def suite_command(version):
-    from scripts.localstack.programs import cached, from_conda_forge, run_installer
-
-    programs = from_conda_forge("node", "nodejs=22") / "bin"
-    package = f"@modelcontextprotocol/conformance@{version}"
-
-    def install(folder):
-        command = [programs / "npm", "install", "--ignore-scripts", "--no-audit", "--prefix", folder, package]
-        run_installer(list(map(str, command)), PATH=f"{programs}{os.pathsep}{os.environ['PATH']}")
-
-    return [programs / "node", cached("conformance", package, install) / "node_modules/.bin/conformance"]
+pytestmark = [pytest.mark.slow, needs_micromamba]
 
 
 @pytest.fixture(scope="module")
@@ -45,10 +26,11 @@ def server(tmp_path_factory):
     ("version", "revision"), [("0.1.16", "2025-11-25"), ("0.2.0-alpha.12", "2026-07-28")]
 )
 def test_the_endpoint_conforms(server, tmp_path, version, revision):
+    suite = npm_command(f"@modelcontextprotocol/conformance@{version}", "conformance")
     options = ["--url", f"{server.url}/mcp", "--suite", "all", "--spec-version", revision]
     expected = ["--expected-failures", HERE / f"expected-{revision[:4]}.yaml"]
     done = subprocess.run(
-        [*suite_command(version), "server", *options, *expected],
+        [*suite, "server", *options, *expected],
         cwd=tmp_path,
         capture_output=True,
         encoding="utf-8",
