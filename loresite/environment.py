@@ -63,6 +63,17 @@ def origins(value: str) -> list[str]:
     return found
 
 
+def public_url(value: str) -> str:
+    """An origin. Passwords and tokens go there, so only this machine's own may be plain HTTP."""
+    with suppress(ValueError):
+        [origin] = origins(re.sub(r"/mcp/?$", "", value))
+        parts = urlsplit(origin)
+        is_own = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+        if parts.hostname and parts.port != 0 and (parts.scheme == "https" or is_own):
+            return origin
+    raise ValueError(f"is '{value}'. Give one HTTPS address with no path, such as https://lore.example.org.")
+
+
 class OneOf:
     def __init__(self, *choices: str) -> None:
         self.choices = choices

@@ -1,7 +1,9 @@
 """Django's settings, from the environment. docs/operating.md lists the variables."""
 
+from django.http.request import split_domain_port
+
 from loresite import admin_settings, databases, logs
-from loresite.environment import Environment, OneOf, home, origins, positive, service_url, words
+from loresite.environment import Environment, OneOf, home, origins, positive, public_url, service_url, words
 
 MEGABYTE = 1024 * 1024
 
@@ -11,6 +13,8 @@ LORE_HOME = home(env.str("LORE_HOME", ""))
 LORE_HTTP_PORT = env("LORE_HTTP_PORT", positive, 8765)
 # `lore serve` sets this. Under any other server it is unknown, and so not taken for loopback.
 LORE_BOUND_HOST = env.str("LORE_BOUND_HOST", "")
+# Where a proxy or a tunnel offers this server, with no closing slash.
+LORE_PUBLIC_URL = env("LORE_PUBLIC_URL", public_url, "")
 LORE_ANONYMOUS_ROLE = env(
     "LORE_ANONYMOUS_ROLE", OneOf("owner", "editor", "reader", "player", "demo", "none"), ""
 )
@@ -50,6 +54,9 @@ LORE_LOG_LEVEL = env("LORE_LOG_LEVEL", _LOG_LEVELS, "info" if REDIS_URL else "wa
 LORE_SECRET_KEY = env.str("LORE_SECRET_KEY", "")
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env("LORE_ALLOWED_HOSTS", words, [])]
+if LORE_PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(LORE_PUBLIC_URL.partition("://")[2])[0])
+    CSRF_TRUSTED_ORIGINS = [LORE_PUBLIC_URL]
 DATA_UPLOAD_MAX_MEMORY_SIZE = LORE_MAX_REQUEST_MB * MEGABYTE
 
 INSTALLED_APPS = [

@@ -38,6 +38,9 @@ def is_loopback(host: str) -> bool:
 
 def anonymous_caller() -> Caller | None:
     """Who a local request with no token is. A proxy can make any request look local, hence the default."""
+    if settings.LORE_PUBLIC_URL:
+        # The whole internet now comes from loopback.
+        return None
     name = settings.LORE_ANONYMOUS_ROLE or ("demo" if is_loopback(settings.LORE_BOUND_HOST) else "none")
     if name == "none":
         return None
@@ -78,7 +81,11 @@ async def await_caller_of(request: HttpRequest, *, via: str) -> Caller:
 def check_origin(request: HttpRequest) -> None:
     """Refuse a web page that is neither ours nor listed, whatever token it has."""
     origin = request.headers.get("origin")
-    if origin is None or origin.lower() in settings.LORE_CORS_ORIGINS:
+    if (
+        origin is None
+        or origin.lower() in settings.LORE_CORS_ORIGINS
+        or origin == (settings.LORE_PUBLIC_URL or None)
+    ):
         return
     with suppress(DisallowedHost):
         # Either scheme, since a proxy with TLS need not say that it has it.
@@ -103,7 +110,8 @@ def _check_host(request: HttpRequest) -> None:
 def _anonymous(request: HttpRequest, via: str) -> Caller:
     caller = anonymous_caller()
     if caller is None:
-        raise Unauthenticated(f"This server needs a token (LORE_ANONYMOUS_ROLE is none). {_ADVICE}")
+        why = "LORE_PUBLIC_URL is set" if settings.LORE_PUBLIC_URL else "LORE_ANONYMOUS_ROLE is none"
+        raise Unauthenticated(f"This server needs a token ({why}). {_ADVICE}")
     if not _is_local(request):
         raise Unauthenticated(
             f"A request without a token must be made to localhost, and not through a proxy. {_ADVICE}"
