@@ -1,13 +1,15 @@
 """Plain SQL that runs on SQLite and PostgreSQL, for paths where building ORM queries would cost most."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models.expressions import RawSQL
 
 from lore_base.batches import batched
@@ -18,10 +20,21 @@ _EACH = "SELECT value FROM json_each(%s)"
 
 
 def rows(sql: str, params: Sequence[Any] = ()) -> list[Any]:
-    with connection.cursor() as cursor:
+    database = connections[DEFAULT_DB_ALIAS]
+    is_watched = database.force_debug_cursor or database.execute_wrappers
+    if database.vendor == "sqlite" and database.connection and not (is_watched or database.needs_rollback):
+        # Django's cursor takes longer than most of these queries.
+        with database.wrap_database_errors:
+            found: list[Any] = database.connection.execute(_with_question_marks(sql), params).fetchall()
+            return found
+    with database.cursor() as cursor:
         cursor.execute(sql, params)
-        found: list[Any] = cursor.fetchall()
-        return found
+        return list(cursor.fetchall())
+
+
+@lru_cache(maxsize=2048)
+def _with_question_marks(sql: str) -> str:
+    return re.sub("(?<!%)%s", "?", sql).replace("%%", "%")
 
 
 def execute(sql: str, params: Sequence[Any] = ()) -> None:
@@ -200,14 +213,16 @@ def trial(is_undone: bool = True) -> Iterator[None]:
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Let several reads see one state of the store, without holding up any writer."""
-    if connection.in_atomic_block:
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.in_atomic_block:
         yield
         return
     # Not `atomic`, which takes SQLite's write lock.
-    execute(
-        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if connection.vendor == "postgresql" else "BEGIN"
-    )
+    if database.vendor == "postgresql":
+        execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    else:
+        rows("BEGIN")
     try:
         yield
     finally:
-        connection.rollback()
+        database.rollback()

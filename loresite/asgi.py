@@ -11,6 +11,7 @@ from django.core.handlers.asgi import ASGIHandler
 
 from admin_ui.static_files import static_files
 from loresite import admin_settings
+from loresite.mcp_handler import McpHandler
 from loresite.request_sizes import CutBody
 
 _FOR_PROGRAMS = re.compile(r"/(mcp|api|ingest|healthz)(/|$)")
@@ -26,7 +27,7 @@ def __getattr__(name: str) -> Any:
     whole = settings.MIDDLEWARE
     settings.MIDDLEWARE = [one for one in whole if one not in admin_settings.MIDDLEWARE]
     try:
-        for_programs = ASGIHandler()
+        for_programs, for_mcp = ASGIHandler(), McpHandler()
     finally:
         settings.MIDDLEWARE = whole
     static = static_files()
@@ -35,8 +36,12 @@ def __getattr__(name: str) -> Any:
 
     async def application(scope: Any, receive: Any, send: Any) -> None:
         path = scope.get("path", "")
-        site = for_programs if _FOR_PROGRAMS.match(path) else for_people
-        handler = static if path.startswith(settings.STATIC_URL) else site
+        if path in ("/mcp", "/mcp/") and scope["type"] == "http":
+            handler: Any = for_mcp
+        elif path.startswith(settings.STATIC_URL):
+            handler = static
+        else:
+            handler = for_programs if _FOR_PROGRAMS.match(path) else for_people
         await handler(scope, CutBody(scope, receive), send)
 
     return application

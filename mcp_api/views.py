@@ -1,4 +1,4 @@
-"""`/mcp`: the SDK's stateless HTTP transport, inside a Django view."""
+"""`/mcp`: who may call, and which of two ways answers them."""
 
 import json
 from typing import Any
@@ -13,8 +13,9 @@ from entities.access.authentication import Unauthenticated, await_caller_of, che
 from entities.access.rate_limits import RateLimited
 from lore_base.errors import Forbidden, Invalid
 from lore_base.store import explain_store_error
-from lore_tools.groups import Groups
+from lore_tools.groups import EVERY_GROUP, Groups
 from mcp_api.exchange import JSON, SSE, Exchange
+from mcp_api.plain_calls import plain_call
 from mcp_api.server import Context, build_server, request_limit
 
 _CALLER, _GROUPS = "lore.caller", "lore.groups"
@@ -33,7 +34,7 @@ async def mcp_endpoint(request: HttpRequest) -> HttpResponseBase:
     try:
         check_origin(request)
         caller = await await_caller_of(request, via="mcp")
-        groups = Groups.named(",".join(request.GET.getlist("groups")))
+        groups = _groups_of(request)
         body = request.body
     except Unauthenticated as error:
         return _refusal(401, str(error), {"WWW-Authenticate": "Bearer"})
@@ -47,14 +48,32 @@ async def mcp_endpoint(request: HttpRequest) -> HttpResponseBase:
         return _refusal(503, explain_store_error(error))
     except RequestDataTooBig:
         return _refusal(413, request_limit())
-    exchange = Exchange(server, request, _with_handshake_defaults(body), {_CALLER: caller, _GROUPS: groups})
-    # The SDK refuses a request whose body and header differ, so no stream can be collected whole.
-    if request.headers.get("mcp-method") == "subscriptions/listen":
-        return await exchange.streamed()
-    response = await exchange.whole()
-    if response.status_code == 200 and not request.accepts(JSON) and request.accepts(SSE):
+    if call := plain_call(request, body):
+        reply = await call.reply(server, caller)
+        response = HttpResponse(reply, headers={"Content-Type": JSON, "Content-Length": len(reply)})
+    else:
+        extras = {_CALLER: caller, _GROUPS: groups}
+        exchange = Exchange(server, request, _with_handshake_defaults(body), extras)
+        # The SDK refuses a request whose body and header differ, so no stream can be collected whole.
+        if request.headers.get("mcp-method") == "subscriptions/listen":
+            return await exchange.streamed()
+        response = await exchange.whole()
+    if response.status_code == 200 and _accepts_only_events(request):
         return HttpResponse(b"event: message\ndata: %s\n\n" % response.content, content_type=SSE)
     return response
+
+
+def _groups_of(request: HttpRequest) -> Groups:
+    if not request.META.get("QUERY_STRING"):
+        return EVERY_GROUP
+    return Groups.named(",".join(request.GET.getlist("groups")))
+
+
+def _accepts_only_events(request: HttpRequest) -> bool:
+    # Parsing the header takes as long as a query.
+    if request.META.get("HTTP_ACCEPT", "*/*") in ("*/*", JSON, f"{JSON}, {SSE}"):
+        return False
+    return not request.accepts(JSON) and request.accepts(SSE)
 
 
 def _refusal(status: int, message: str, headers: dict[str, str] | None = None) -> HttpResponse:

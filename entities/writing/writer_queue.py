@@ -14,10 +14,9 @@ _queues: "WeakValueDictionary[str, RLock]" = WeakValueDictionary()
 
 @contextmanager
 def queued_transaction(world_id: str) -> Iterator[None]:
-    """This spares PostgreSQL's pool, and is no lock: the world's row is."""
+    """This spares PostgreSQL's pool and SQLite's sleeps between tries. The store has the real lock."""
     # A transaction that is already open may hold that row, and so must not wait for one who wants it.
-    is_exempt = connection.in_atomic_block or connection.vendor != "postgresql"
-    queue = RLock() if is_exempt else _queues.setdefault(world_id, RLock())
+    queue = RLock() if connection.in_atomic_block else _queues.setdefault(world_id, RLock())
     if not queue.acquire(blocking=False):
         release_connection()
         queue.acquire()
