@@ -16,6 +16,7 @@ BENCHMARKS = {
     "ingest": 10_000,
     "checks": 10_000,
     "reads": 10_000,
+    "round_trip": 10_000,
     "reveals": 2_000,
     "startup": 10_000,
     "handshake": 10_000,

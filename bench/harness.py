@@ -31,6 +31,8 @@ class Ratio:
     target: float | None
     # What the two numbers count, where it is not seconds.
     unit: str = ""
+    # Whether the target is the least instead.
+    more_is_better: bool = False
 
     @property
     def value(self) -> float:
@@ -38,9 +40,10 @@ class Ratio:
 
     def __str__(self) -> str:
         ratio = self.value
-        verdict = (
-            "" if self.target is None else f"{self.target:g}, {'met' if ratio <= self.target else 'missed'}"
-        )
+        verdict = ""
+        if self.target is not None:
+            is_met = ratio >= self.target if self.more_is_better else ratio <= self.target
+            verdict = f"{'at least ' * self.more_is_better}{self.target:g}, {'met' if is_met else 'missed'}"
         both = (self.seconds, self.baseline_seconds)
         times = " / ".join(
             f"{number:,.0f} {self.unit}" if self.unit else _duration(number) for number in both
@@ -73,13 +76,24 @@ def taking_turns(series: Mapping[Key, Sequence[Callable[[], object]]]) -> dict[K
 
 @contextmanager
 def running(
-    command: Sequence[str], env: Mapping[str, str], **streams: Any
+    command: Sequence[str], env: Mapping[str, str], cwd: Path = CHECKOUT, **streams: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(command, env=env, cwd=CHECKOUT, **streams) as process:
+    with subprocess.Popen(command, env=env, cwd=cwd, **streams) as process:
         try:
             yield process
         finally:
             process.terminate()
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def call_message(tool: str, arguments: Mapping[str, Any]) -> bytes:
+    params = {"name": tool, "arguments": arguments}
+    return json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}).encode()
 
 
 class Store:
@@ -87,7 +101,7 @@ class Store:
 
     def __init__(self, home: Path, **env: str) -> None:
         ours = ("LORE_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
-        self.home = home
+        self.home, self.checkout = home, CHECKOUT
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.env |= {"LORE_HOME": str(home), "DJANGO_SETTINGS_MODULE": "loresite.settings"}
         self.env |= {"LORE_EMBEDDING_MODEL": "off", "LORE_LOG_LEVEL": "warning"}
@@ -96,28 +110,27 @@ class Store:
     def python(self, *arguments: object) -> str:
         command = [sys.executable, *map(str, arguments)]
         return subprocess.run(
-            command, env=self.env, cwd=CHECKOUT, check=True, stdout=subprocess.PIPE, encoding="utf-8"
+            command, env=self.env, cwd=self.checkout, check=True, stdout=subprocess.PIPE, encoding="utf-8"
         ).stdout
 
     def lore(self, *arguments: object) -> str:
         return self.python("manage.py", *arguments)
 
     @contextmanager
-    def serving(self) -> Iterator["Client"]:
+    def serving(self, *options: str) -> Iterator["Client"]:
         """A real server that also has the tool `nothing`."""
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+        port = free_port()
         with ExitStack() as processes:
 
             def start(*arguments: str) -> subprocess.Popen[bytes]:
                 command = [sys.executable, "-m", "bench.empty_tool", *arguments]
-                return processes.enter_context(running(command, self.env, stdout=subprocess.DEVNULL))
+                process = running(command, self.env, self.checkout, stdout=subprocess.DEVNULL)
+                return processes.enter_context(process)
 
             if "REDIS_URL" in self.env:
                 start("worker")
                 start("beat")
-            client = Client(port, start("serve", "--port", str(port)).pid)
+            client = Client(port, start("serve", "--port", str(port), *options).pid)
             client.wait_until_idle()
             yield client
 
@@ -159,13 +172,7 @@ class Client:
         return reply
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        message = {
-            "jsonrpc": "2.0",
-            "id": 1,
-            "method": "tools/call",
-            "params": {"name": tool, "arguments": arguments},
-        }
-        result = self.send("POST", "/mcp", json.dumps(message).encode())["result"]
+        result = self.send("POST", "/mcp", call_message(tool, arguments))["result"]
         if result.get("isError"):
             raise RuntimeError(result["content"])
         content: dict[str, Any] = result["structuredContent"]

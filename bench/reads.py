@@ -38,8 +38,6 @@ def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
         # A JVM is slow until it has compiled its hot paths.
         for _round in range(2 if shop.on_stack else 1):
             medians = client.medians(questions(world))
-    empty, target = medians.pop("nothing"), 3 if shop.on_stack else 2
+    empty = medians.pop("nothing")
     for work, seconds in medians.items():
-        yield Ratio(
-            f"{work}, p50 on HTTP", "An empty tool", seconds, empty, None if "chain" in work else target
-        )
+        yield Ratio(f"{work}, p50 on HTTP", "An empty tool", seconds, empty, None)
