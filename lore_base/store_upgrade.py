@@ -9,11 +9,14 @@ from time import strftime
 from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 
 from lore_base import sql
 from lore_base.errors import LoreError
 from lore_base.locks import lock
+
+# What the migrations make of an empty SQLite file. Running them takes longer than a first ingest does.
+NEW_STORE = Path(__file__).with_name("new_store.sql")
 
 
 def prepare_store() -> None:
@@ -23,8 +26,16 @@ def prepare_store() -> None:
     if connection.vendor != "sqlite":
         raise LoreError("The database's tables are not up to date. Run `lore migrate`.")
     with upgrade_in_turn():
+        if not connection.introspection.table_names():
+            _make_tables()
         if has_pending_migrations():
             call_command("migrate", verbosity=0, interactive=False)
+
+
+def _make_tables() -> None:
+    with transaction.atomic(), connection.cursor() as cursor:
+        for statement in NEW_STORE.read_text(encoding="utf-8").split(";\n\n"):
+            cursor.execute(statement)
 
 
 @contextmanager
