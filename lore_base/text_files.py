@@ -32,14 +32,10 @@ def decode(data: bytes) -> str:
 
 def decoded(data: bytes, *declared: str) -> Decoded:
     """`declared` is the encoding that the file names for itself."""
-    if not data:
-        return Decoded("")
-    # Imported late, since it takes a tenth of a second and most commands read no file.
-    from bs4 import UnicodeDammit
-
-    unlikely = set(_UNLIKELY).difference(declared)
-    found = UnicodeDammit(data, user_encodings=["utf-8", *declared], exclude_encodings=unlikely)
-    text, encoding = found.unicode_markup or "", found.original_encoding or ""
+    try:
+        text, encoding = data.decode("utf-8-sig"), "utf-8"
+    except UnicodeDecodeError:
+        text, encoding = _guessed(data, declared)
     sample = text[:_SAMPLE]
     if not sample.replace("\n", "").isprintable() and len(_CONTROL.findall(sample)) > 2 + len(sample) // 50:
         raise Undecodable("this is binary data, not text; save it as UTF-8 text, or add it to `ignore`")
@@ -48,6 +44,15 @@ def decoded(data: bytes, *declared: str) -> Decoded:
     # UTF-8 holds no lone surrogate, and is spared the search for one.
     text = text.replace("\0", "") if encoding == "utf-8" else storable(text)
     return Decoded(text, "" if encoding.startswith("utf") else encoding)
+
+
+def _guessed(data: bytes, declared: tuple[str, ...]) -> tuple[str, str]:
+    # Imported late, since it takes a tenth of a second and nearly every file is UTF-8.
+    from bs4 import UnicodeDammit
+
+    unlikely = set(_UNLIKELY).difference(declared)
+    found = UnicodeDammit(data, user_encodings=["utf-8", *declared], exclude_encodings=unlikely)
+    return found.unicode_markup or "", found.original_encoding or ""
 
 
 def storable(text: str) -> str:

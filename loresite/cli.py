@@ -8,10 +8,17 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import ManagementUtility, get_commands, load_command_class
+from django.core.management import BaseCommand, ManagementUtility, get_commands, load_command_class
 
 
 class LoreUtility(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        command = super().fetch_command(subcommand)
+        # What is loaded by now stays to the end, so no search for cycles need look at it.
+        gc.freeze()
+        gc.enable()
+        return command
+
     def main_help_text(self, commands_only: bool = False) -> str:
         own = {name: app for name, app in sorted(get_commands().items()) if not app.startswith("django")}
         if commands_only:
@@ -23,7 +30,8 @@ class LoreUtility(ManagementUtility):
 
 
 def main() -> None:
-    # Or Python would search all that is loaded for cycles as it exits, which is a quarter of a short command.
+    # Searching for cycles, while modules load and again at the exit, would be a third of a short command.
+    gc.disable()
     atexit.register(gc.freeze)
     # Not a default: a variable left over from another Django project must not redirect us.
     os.environ["DJANGO_SETTINGS_MODULE"] = "loresite.settings"

@@ -12,7 +12,6 @@ from entities.worlds import world_id_for
 from lore_base.errors import Invalid, NotFound
 from lore_base.sql import Where
 from lore_base.text_files import Undecodable, decoded
-from seed.config.loader import ConfigError, load_config
 from seed.config.vault import VaultConfig
 from seed.models import Root
 from seed.readers.drafts import Problem
@@ -42,6 +41,11 @@ class RootConfig(NamedTuple):
 
 @lru_cache(maxsize=32)
 def parse_config(text: str, filename: str = "lore.yaml") -> VaultConfig:
+    if not text:
+        return VaultConfig()
+    # Imported late, since it loads pydantic and many vaults have no lore.yaml.
+    from seed.config.loader import ConfigError, load_config
+
     try:
         return load_config(text, filename)
     except ConfigError as error:
