@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from entities.access.characters import canon_for, characters_in, played_ids, playing
+from entities.access.loading import check_loaded, current_load
 from entities.access.roles import Caller, Role, user_key
 from entities.canon import Canon, open_canon
 from entities.graph.protocol import EntityRecord
@@ -130,6 +131,9 @@ class AdminRequest(HttpRequest):
 def begin_visit(request: AdminRequest) -> None:
     """Set `request.visit`. The world is the form's, else the link's, else the one opened last."""
     memberships = _memberships_of(request.user)
+    if current_load():
+        for member in memberships.values():
+            check_loaded(Caller("", VIA, Role(member.role), member.world.slug))
     roles = _roles_of(request.user, memberships)
     by_id = {world.id: world for world in roles}
     named = request.POST.get(WORLD_FIELD) or request.GET.get(WORLD_PARAMETER) or ""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from entities.access.characters import canon_for, viewing_as
+from entities.access.loading import check_loaded
 from entities.access.roles import Caller
 from entities.names.lookup import UnknownName, entities_called
 from entities.worlds import world_for, worlds_of
@@ -43,6 +44,7 @@ def run_tool(
         whom = "a token whose writes are proposals" if caller.proposes else f"the role {caller.role}"
         raise Forbidden(f"{tool.name} is not open to {whom}.")
     values = tool.parse(arguments)
+    check_loaded(caller, values.get("world_id"))
     if tool.sets_context:
         return dict(tool.function(caller, **values))
     if tool.edits:

@@ -24,7 +24,7 @@ def host_in_url(host: str) -> str:
 
 def greeting(host: str, port: int, vault: Path | None = None, world: str | None = None) -> Iterator[str]:
     origin = f"http://{host_in_url(host)}:{port}"
-    worlds = ", ".join(one.id for one in all_worlds())
+    worlds = ", ".join(sorted({one.id for one in all_worlds()}.union([world] if world else [])))
     yield ""
     yield f"Lore Engine is serving {origin}/mcp"
     yield f"The REST API and its docs: {origin}/api/v1/docs"
@@ -41,6 +41,8 @@ def greeting(host: str, port: int, vault: Path | None = None, world: str | None 
         url = "" if origin == f"http://127.0.0.1:{settings.LORE_HTTP_PORT}" else f" --url {origin}"
         yield f"To sign in for the first time, open this within an hour (`lore signin{url}` prints another):"
         yield f"  {origin}{sign_in_path()}"
+    if vault:
+        yield f"{vault} is being loaded meanwhile. A report follows."
     yield "Ctrl-C stops the server."
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 import mcp_types as types
 
 from entities.access.audience import GM, PLAYER
+from entities.access.loading import check_loaded
 from entities.access.roles import Caller
 from entities.names.keys import fold
 from entities.worlds import worlds_of
@@ -21,6 +22,7 @@ def complete(caller: Caller, params: types.CompleteRequestParams) -> types.Compl
     values: list[str] = []
     # A half-typed form is no mistake, so it gets no suggestions and no error.
     with suppress(LoreError):
+        check_loaded(caller)
         values = _values(caller, params.argument.name, params.argument.value, given)
     completion = types.Completion(values=values[:_MOST_VALUES], has_more=len(values) > _MOST_VALUES)
     return types.CompleteResult(completion=completion)

@@ -9,12 +9,13 @@ from urllib.parse import quote, unquote
 import mcp_types as types
 
 from entities.access.characters import canon_for
+from entities.access.loading import check_loaded
 from entities.access.roles import Caller
 from entities.queries.entity_lists import list_entities
 from entities.queries.images import content_of, image_at
 from entities.worlds import world_for, worlds_of
 from lore_base import sql
-from lore_base.errors import NotFound, quoted
+from lore_base.errors import Conflict, NotFound, quoted
 from lore_base.image_files import SIDES
 from lore_tools.calls import call_tool
 from lore_tools.context import context_of
@@ -44,6 +45,11 @@ _IMAGE = re.compile(rf"(?:{_SCHEME}|/api/v1/worlds/)([^/]+)/images/(.+)")
 
 def list_resources(caller: Caller, cursor: str | None) -> types.ListResourcesResult:
     page = Page.of(_PAGE_SIZE, cursor)
+    try:
+        check_loaded(caller)
+    except Conflict:
+        # A client asks as it connects, and would show an error as a broken server.
+        return types.ListResourcesResult(resources=[])
     with sql.snapshot():
         found, next_cursor = page.take(_everything(caller, page.stop))
     resources = [
@@ -73,6 +79,7 @@ def read_resource(caller: Caller, uri: str) -> types.ReadResourceResult:
 
 def _image(caller: Caller, uri: str, world_id: str, address: str) -> types.BlobResourceContents:
     """No larger than a model takes in."""
+    check_loaded(caller, world_id)
     with sql.snapshot():
         world = world_for(caller, world_id)
         canon = canon_for(context_of(caller).applied_to(caller, world.id), world)

@@ -20,27 +20,78 @@ from mcp_api.list_changes import telling
 from mcp_api.server import Context, build_server, request_limit
 from mcp_api.standard_streams import Input, Output
 
+# While it raises a `LoreError`, that is the answer. What it then returns is the caller from then on.
+Admit = Callable[[], Caller]
+
+_HANDSHAKE = ("initialize", "server/discover", "ping")
 _LISTS = ("tools/list", "resources/list", "completion/complete")
 _ANSWERS = ("tools/call", "resources/read", "prompts/get")
+# Starting would slow the handshake, with which it shares the interpreter.
+_HEAD_START_SECONDS = 1.0
 
 
-def serve_stdio(
-    caller: Caller, groups: Groups = EVERY_GROUP, admit: Callable[[], Caller] | None = None
-) -> None:
-    """While `admit` raises a `LoreError`, that is the answer. What it then returns replaces `caller`."""
-    server = build_server(lambda _: caller, lambda _: groups)
-    server.middleware.insert(0, _refuse_large)
+def serve_stdio(start: Callable[[], tuple[Caller, Admit | None]], groups: Groups = EVERY_GROUP) -> None:
+    """Only the handshake is answered until `start` has run. If it raises, so does this."""
+    failures: list[Exception] = []
+    try:
+        anyio.run(_Session(start, groups).run)
+    except* BrokenPipeError:
+        # The client left before its answer.
+        pass
+    except* Exception as group:
+        failures += group.exceptions
+    if failures:
+        raise failures[0]
 
-    def hold_back(method: str) -> None:
-        own = server.get_request_handler(method)
+
+class _Session:
+    _caller: Caller
+    _admit: Admit | None
+
+    def __init__(self, start: Callable[[], tuple[Caller, Admit | None]], groups: Groups) -> None:
+        self._start, self._groups = start, groups
+        self._wanted, self._started = anyio.Event(), anyio.Event()
+        self._server = build_server(lambda _: self._caller, lambda _: groups)
+        self._server.middleware[:0] = [_refuse_large, self._once_started]
+        for method in (*_LISTS, *_ANSWERS):
+            self._hold_back(method)
+        self._server.add_notification_handler(
+            "notifications/initialized", types.NotificationParams, self._push_changes
+        )
+
+    async def run(self) -> None:
+        options = self._server.create_initialization_options(NotificationOptions(tools_changed=True))
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._begin)
+            async with stdio_server(Input(), Output()) as (incoming, outgoing):
+                await self._server.run(incoming, outgoing, options)
+            self._wanted.set()
+
+    async def _begin(self) -> None:
+        with anyio.move_on_after(_HEAD_START_SECONDS):
+            await self._wanted.wait()
+        self._caller, self._admit = await in_store_thread(self._start)
+        self._started.set()
+
+    async def _ready(self) -> None:
+        self._wanted.set()
+        await self._started.wait()
+
+    async def _once_started(self, ctx: Context, call_next: CallNext) -> HandlerResult:
+        is_request = not ctx.method.startswith("notifications/")
+        if is_request and ctx.method not in _HANDSHAKE and not self._started.is_set():
+            await self._ready()
+        return await call_next(ctx)
+
+    def _hold_back(self, method: str) -> None:
+        own = self._server.get_request_handler(method)
         assert own is not None
 
         async def handle(context: Context, params: Any) -> Any:
-            nonlocal caller, admit
             try:
-                if admit:
+                if self._admit:
                     with protocol_errors():
-                        caller, admit = await in_store_thread(admit), None
+                        self._caller, self._admit = await in_store_thread(self._admit), None
             except MCPError as error:
                 if method == "tools/call":
                     return tool_error(error.message)
@@ -48,29 +99,13 @@ def serve_stdio(
                     raise MCPError(types.INTERNAL_ERROR, error.message) from None
             return await own.handler(context, params)
 
-        server.add_request_handler(method, own.params_type, handle)
+        self._server.add_request_handler(method, own.params_type, handle)
 
-    if admit:
-        for method in (*_LISTS, *_ANSWERS):
-            hold_back(method)
-
-    async def push_changes(context: Context, params: Any) -> None:
+    async def _push_changes(self, context: Context, params: Any) -> None:
         """Clients that begin with a handshake do not subscribe: they are told until they leave."""
-        async with telling(caller, groups, context.session.send_tool_list_changed):
+        await self._ready()
+        async with telling(self._caller, self._groups, context.session.send_tool_list_changed):
             await anyio.sleep_forever()
-
-    server.add_notification_handler("notifications/initialized", types.NotificationParams, push_changes)
-    options = server.create_initialization_options(NotificationOptions(tools_changed=True))
-
-    async def run() -> None:
-        async with stdio_server(Input(), Output()) as (incoming, outgoing):
-            await server.run(incoming, outgoing, options)
-
-    try:
-        anyio.run(run)
-    except* BrokenPipeError:
-        # The client left before its answer.
-        pass
 
 
 async def _refuse_large(ctx: Context, call_next: CallNext) -> HandlerResult:

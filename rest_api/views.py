@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 from entities.access.audience import PLAYER
 from entities.access.authentication import caller_of
 from entities.access.characters import canon_for, viewing_as
+from entities.access.loading import check_loaded
 from entities.access.roles import Caller
 from entities.worlds import world_for
 from lore_base import sql
@@ -92,8 +93,11 @@ class OperationView(ApiView):
     def answer(self, request: Request, **path: str) -> HttpResponseBase:
         operation = self.operations["GET" if request.method == "HEAD" else str(request.method)]
         http, reading = request._request, operation.method == "GET"
+        caller = cast(Caller, request.auth)
+        if caller.is_player or "world" in path:
+            check_loaded(caller, path.get("world"))
         with sql.snapshot() if reading else nullcontext():
-            result = operation.function(**_arguments(operation, http, cast(Caller, request.auth), path))
+            result = operation.function(**_arguments(operation, http, caller, path))
         if isinstance(result, Reply):
             return Response(result.data, result.status, headers=result.headers)
         if not reading:

@@ -15,8 +15,8 @@ from lore_base.errors import LoreError
 from lore_base.store import explain_store_error
 from seed.readers.conventions import SETTINGS_FILES
 from seed.sources.locations import location_of
-from seed.sync import Outcome, Progress, sync
-from seed.sync.report import full_report, headline, inert, problem_lines, progress_bar
+from seed.sync import Progress, sync
+from seed.sync.report import full_report, headline, inert, problem_lines
 from seed.sync.roots import root_holding
 
 _WATCHER = Caller("operator", "watch")
@@ -43,13 +43,16 @@ class Watcher:
     world_id: str
     config_file: Path | None = None
     on_change: Callable[[], object] | None = None
+    # Called after each sync, whether or not it failed.
+    on_try: Callable[[], object] | None = None
     last_error: str = ""
     has_synced: bool = False
 
     def begin(self, progress: Progress) -> None:
         """The first sync, with its whole report. If it fails, `follow` tries again."""
         with self._telling_failure():
-            _report(sync(self.path, caller=_WATCHER, world=self.world_id, progress=progress), self.path)
+            outcome = sync(self.path, caller=_WATCHER, world=self.world_id, progress=progress)
+            _say(f"{full_report(outcome)}\n\nWatching {self.path} for changes.")
             self.has_synced = True
 
     def follow(self, stop: threading.Event) -> None:
@@ -125,26 +128,5 @@ class Watcher:
         if error and error != self.last_error:
             _say(error)
         self.last_error = error
-
-
-def _report(outcome: Outcome, path: Path) -> None:
-    _say(f"{full_report(outcome)}\n\nWatching {path} for changes.")
-
-
-@contextmanager
-def watching(path: Path | None, world: str | None) -> Iterator[None]:
-    """Sync `path` now, and then whenever it changes, until the block ends. With no path, do nothing."""
-    if path is None:
-        yield
-        return
-    with progress_bar() as progress:
-        outcome = sync(path, caller=_WATCHER, world=world, progress=progress)
-    _report(outcome, path)
-    stop = threading.Event()
-    thread = threading.Thread(target=Watcher(path, outcome.world.id).follow, args=[stop], daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(timeout=5)
+        if self.on_try:
+            self.on_try()

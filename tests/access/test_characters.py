@@ -182,7 +182,7 @@ def test_commands_take_characters(table, tmp_path, monkeypatch):
 
     served = []
     monkeypatch.setattr(
-        "loresite.management.commands.mcp.serve_stdio", lambda caller, _: served.append(caller)
+        "loresite.management.commands.mcp.serve_stdio", lambda start, _: served.append(start()[0])
     )
     lore("mcp", "--character", "Ila")
     assert served[0].is_player and known(served[0]) == {"Cove"}

@@ -208,9 +208,9 @@ def test_a_watched_vault_is_followed_and_outlives_a_bad_config(lore, tmp_path):
     with lore.serving("--watch", vault.folder) as server:
 
         def exists():
-            return server.call("state_at", entity="Ada", at_time="250")["exists"]
+            return server.call("state_at", entity="Ada", at_time="250").get("exists")
 
-        assert exists() == "yes"
+        assert eventually(exists) == "yes"
         vault.write({"lore.yaml": "nmae: x"})
         eventually(lambda: "lore.yaml:1" in (lore.folder / "serve.log").read_text())
         vault.write({"lore.yaml": None, "People/Ada.md": note(born=200, died=210)})

@@ -1,8 +1,8 @@
-"""`lore mcp --watch` answers while its vault loads. The store's write lock holds a sync where it is."""
+"""A server answers while its vault loads. The store's write lock holds a sync where it is."""
 
 import re
 import sqlite3
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
 import anyio
@@ -10,7 +10,8 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from tests.support.processes import LORE
+from lore_base.locks import lock
+from tests.support.processes import LORE, eventually
 from tests.support.worlds import Vault, note
 
 pytestmark = pytest.mark.slow
@@ -109,3 +110,41 @@ def test_a_wrong_path_or_config_stops_the_start(lore, notes):
     for path, words in ((notes.folder / "gone", "no folder or file"), (notes.folder, "lore.yaml:1")):
         done = lore.run("mcp", "--watch", path, "--world", "w", check=False)
         assert (done.returncode, words in done.stderr) == (1, True)
+
+
+def test_the_handshake_does_not_wait_for_the_store_to_be_made(new_lore, notes, settings):
+    settings.LORE_HOME = Path(new_lore.env["LORE_HOME"])
+    settings.LORE_HOME.mkdir(mode=0o700)
+
+    async def use():
+        with ExitStack() as migrating:
+            migrating.enter_context(lock("migrate"))
+            async with watching(new_lore, notes) as client:
+                assert client.server_info.name
+                migrating.close()
+                await told(client, "Ada")
+
+    anyio.run(use)
+    assert not re.search("INFO|WARNING|Applying", (new_lore.folder / "mcp.log").read_text())
+
+
+def test_every_web_worker_holds_players_back_until_the_sync_ends(lore, notes):
+    lore.run("ingest", notes.write({"Mole.md": note(type="person")}).folder)
+    lore.run("share", "--all")
+    token = lore.run("token", "create", "--role", "player").stdout.strip()
+    # With an administrator, the greeting writes no sign-in link.
+    lore.run("createsuperuser", "--noinput", "--username", "gm", "--email", "gm@example.com")
+    notes.write({"Bo.md": note(type="person"), "Mole.md": note(type="person", secret="true")})
+    player = {"Authorization": f"Bearer {token}"}
+    with writers_held(lore) as release, lore.serving("--watch", notes.folder, "--workers", 2) as server:
+
+        def entities(headers):
+            return server.send("GET", "/api/v1/worlds/fen/entities", headers=headers)[::2]
+
+        assert re.findall("Bo|Mole", entities({})[1])[0] == "Mole"
+        assert entities(player)[0] == 409
+        assert "being loaded" in str(server.rpc("tools/call", {"name": "list_entities"}, player))
+        assert server.rpc("resources/list", {}, player)["result"]["resources"] == []
+        release()
+        eventually(lambda: entities(player)[0] == 200)
+        assert set(re.findall("Bo|Mole", entities(player)[1])) == {"Bo"}

@@ -1,5 +1,6 @@
 import os
 import socket
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from entities.jobs.local_schedule import keeping_schedule
 from loresite.greeting import greeting, host_in_url
 from loresite.management.base import LoreCommand, add_save_option, follow_save_option
 from loresite.startup import check_services
-from seed.sync.watcher import watching
+from seed.sync.background import loading
+from seed.sync.run import world_id_of
 from templates_engine.watcher import watching_templates
 
 
@@ -51,7 +53,9 @@ class Command(LoreCommand):
         with _listen(host, options["port"]) as listener:
             if options["demo"]:
                 call_command("demo")
-            with watching_templates(), watching(options["watch"], options["world"]), keeping_schedule():
+            vault = options["watch"]
+            world_id = world_id_of(vault, options["world"]) if vault else None
+            with watching_templates(), keeping_schedule(), ExitStack() as watching:
                 config = uvicorn.Config(
                     "loresite.asgi:application",
                     workers=options["workers"],
@@ -65,8 +69,11 @@ class Command(LoreCommand):
                 if config.workers == 1:
                     config.load()
                 port = listener.getsockname()[1]
-                self.stdout.write("\n".join(greeting(host, port, options["watch"], options["world"])))
+                self.stdout.write("\n".join(greeting(host, port, vault, world_id)))
                 self.stdout.flush()
+                # After the greeting, which writes a sign-in link and would wait for the sync.
+                if world_id:
+                    watching.enter_context(loading(vault, world_id))
                 close_old_connections()
                 if config.workers == 1:
                     uvicorn.Server(config).run([listener])
