@@ -251,12 +251,6 @@ CREATE INDEX "member_user_id_4d954c77" ON "member" ("user_id");
 
 CREATE TABLE "revocation" ("id" char(32) NOT NULL PRIMARY KEY, "at" datetime NOT NULL, "token" varchar(16) NOT NULL, "world" text NOT NULL, "member" varchar(150) NOT NULL, "role" varchar(16) NOT NULL, "character" text NOT NULL);
 
-CREATE TABLE "token" ("id" varchar(16) NOT NULL PRIMARY KEY, "digest" varchar(64) NOT NULL UNIQUE, "name" varchar(150) NOT NULL, "role" varchar(16) NOT NULL, "proposes" bool NOT NULL, "created_at" datetime NOT NULL, "revoked_at" datetime NULL, "member_id" bigint NULL REFERENCES "member" ("id") DEFERRABLE INITIALLY DEFERRED, "world_id" bigint NOT NULL REFERENCES "setting" ("id") DEFERRABLE INITIALLY DEFERRED, "maker" varchar(64) NOT NULL, "characters" text NOT NULL CHECK ((JSON_VALID("characters") OR "characters" IS NULL)));
-
-CREATE INDEX "token_member_id_0f7abd2c" ON "token" ("member_id");
-
-CREATE INDEX "token_world_id_03ef44f0" ON "token" ("world_id");
-
 CREATE TABLE "setting" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "slug" varchar(200) NOT NULL UNIQUE, "name" text NOT NULL, "is_demo" bool NOT NULL, "revision" integer NOT NULL, "stamp" varchar(32) NOT NULL, "calendar" text NOT NULL CHECK ((JSON_VALID("calendar") OR "calendar" IS NULL)), "ontology" text NOT NULL CHECK ((JSON_VALID("ontology") OR "ontology" IS NULL)), "latest_public_date" text NOT NULL, "sharing" text NOT NULL CHECK ((JSON_VALID("sharing") OR "sharing" IS NULL)), "reveal_basis" text NULL CHECK ((JSON_VALID("reveal_basis") OR "reveal_basis" IS NULL)), "clock" text NOT NULL CHECK ((JSON_VALID("clock") OR "clock" IS NULL)));
 
 CREATE TABLE "image" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "root_pk" bigint NULL, "path" text NOT NULL, "folded" varchar(400) NOT NULL, "digest" varchar(32) NOT NULL, "media_type" varchar(32) NOT NULL, "width" integer NOT NULL, "height" integer NOT NULL, "size" bigint NOT NULL, "modified" bigint NOT NULL, "added_in" integer NOT NULL, "removed_in" integer NULL, "world_id" bigint NOT NULL REFERENCES "setting" ("id") DEFERRABLE INITIALLY DEFERRED);
@@ -264,6 +258,12 @@ CREATE TABLE "image" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "root_pk"
 CREATE TABLE "image_part" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "digest" varchar(32) NOT NULL, "number" integer NOT NULL, "content" BLOB NOT NULL, "world_id" bigint NOT NULL REFERENCES "setting" ("id") DEFERRABLE INITIALLY DEFERRED, CONSTRAINT "image_part_place" UNIQUE ("world_id", "digest", "number"));
 
 CREATE INDEX "image_name" ON "image" ("world_id", "folded");
+
+CREATE TABLE "token" ("id" varchar(16) NOT NULL PRIMARY KEY, "digest" varchar(64) NOT NULL UNIQUE, "name" varchar(150) NOT NULL, "role" varchar(16) NOT NULL, "proposes" bool NOT NULL, "created_at" datetime NOT NULL, "revoked_at" datetime NULL, "member_id" bigint NULL REFERENCES "member" ("id") DEFERRABLE INITIALLY DEFERRED, "world_id" bigint NOT NULL REFERENCES "setting" ("id") DEFERRABLE INITIALLY DEFERRED, "maker" varchar(64) NOT NULL, "characters" text NOT NULL CHECK ((JSON_VALID("characters") OR "characters" IS NULL)), "expires_at" datetime NULL, "resource" text NOT NULL);
+
+CREATE INDEX "token_member_id_0f7abd2c" ON "token" ("member_id");
+
+CREATE INDEX "token_world_id_03ef44f0" ON "token" ("world_id");
 
 CREATE TABLE "search_field" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "readers" varchar(32) NOT NULL, "terms" text NOT NULL, "links" text NOT NULL, "entity_id" bigint NOT NULL REFERENCES "entity" ("id") DEFERRABLE INITIALLY DEFERRED, "world_id" bigint NOT NULL REFERENCES "setting" ("id") DEFERRABLE INITIALLY DEFERRED, "known_to" text NULL, "unless" text NULL);
 
@@ -284,6 +284,46 @@ CREATE INDEX "search_field_entity_id_2f880aa3" ON "search_field" ("entity_id");
 CREATE INDEX "search_field_world_id_e1fc553c" ON "search_field" ("world_id");
 
 CREATE INDEX "search_entry_told" ON "search_entry" ("world_id") WHERE ("known_to" IS NOT NULL OR "unless" IS NOT NULL);
+
+CREATE TABLE "oauth2_provider_application" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "client_id" varchar(255) NOT NULL UNIQUE, "redirect_uris" text NOT NULL, "post_logout_redirect_uris" text NOT NULL, "client_type" varchar(32) NOT NULL, "authorization_grant_type" varchar(44) NOT NULL, "client_secret" varchar(255) NOT NULL, "hash_client_secret" bool NOT NULL, "name" varchar(255) NOT NULL, "skip_authorization" bool NOT NULL, "created" datetime NOT NULL, "updated" datetime NOT NULL, "algorithm" varchar(5) NOT NULL, "allowed_origins" text NOT NULL, "registration_source" varchar(32) NOT NULL, "cimd_expires_at" datetime NULL, "user_id" integer NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED);
+
+CREATE TABLE "oauth2_provider_grant" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "code" varchar(255) NOT NULL UNIQUE, "expires" datetime NOT NULL, "redirect_uri" text NOT NULL, "scope" text NOT NULL, "created" datetime NOT NULL, "updated" datetime NOT NULL, "code_challenge" varchar(128) NOT NULL, "code_challenge_method" varchar(10) NOT NULL, "nonce" varchar(255) NOT NULL, "claims" text NOT NULL, "resource" text NOT NULL CHECK ((JSON_VALID("resource") OR "resource" IS NULL)), "application_id" bigint NOT NULL REFERENCES "oauth2_provider_application" ("id") DEFERRABLE INITIALLY DEFERRED, "user_id" integer NOT NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED);
+
+CREATE TABLE "oauth2_provider_idtoken" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "jti" char(32) NOT NULL UNIQUE, "expires" datetime NOT NULL, "scope" text NOT NULL, "created" datetime NOT NULL, "updated" datetime NOT NULL, "application_id" bigint NULL REFERENCES "oauth2_provider_application" ("id") DEFERRABLE INITIALLY DEFERRED, "user_id" integer NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED);
+
+CREATE TABLE "oauth2_provider_refreshtoken" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "token" text NOT NULL, "token_checksum" varchar(64) NOT NULL, "token_family" char(32) NULL, "resource" text NOT NULL CHECK ((JSON_VALID("resource") OR "resource" IS NULL)), "created" datetime NOT NULL, "updated" datetime NOT NULL, "revoked" datetime NULL, "access_token_id" bigint NULL UNIQUE REFERENCES "oauth2_provider_accesstoken" ("id") DEFERRABLE INITIALLY DEFERRED, "application_id" bigint NOT NULL REFERENCES "oauth2_provider_application" ("id") DEFERRABLE INITIALLY DEFERRED, "user_id" integer NOT NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED);
+
+CREATE TABLE "oauth2_provider_accesstoken" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "token" text NOT NULL, "token_checksum" varchar(64) NOT NULL UNIQUE, "expires" datetime NOT NULL, "scope" text NOT NULL, "resource" text NOT NULL CHECK ((JSON_VALID("resource") OR "resource" IS NULL)), "created" datetime NOT NULL, "updated" datetime NOT NULL, "user_id" integer NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED, "application_id" bigint NULL REFERENCES "oauth2_provider_application" ("id") DEFERRABLE INITIALLY DEFERRED, "id_token_id" bigint NULL UNIQUE REFERENCES "oauth2_provider_idtoken" ("id") DEFERRABLE INITIALLY DEFERRED, "source_refresh_token_id" bigint NULL UNIQUE REFERENCES "oauth2_provider_refreshtoken" ("id") DEFERRABLE INITIALLY DEFERRED);
+
+CREATE INDEX "oauth2_provider_application_client_secret_53133678" ON "oauth2_provider_application" ("client_secret");
+
+CREATE INDEX "oauth2_provider_application_user_id_79829054" ON "oauth2_provider_application" ("user_id");
+
+CREATE INDEX "oauth2_provider_grant_application_id_81923564" ON "oauth2_provider_grant" ("application_id");
+
+CREATE INDEX "oauth2_provider_grant_user_id_e8f62af8" ON "oauth2_provider_grant" ("user_id");
+
+CREATE INDEX "oauth2_provider_idtoken_application_id_08c5ff4f" ON "oauth2_provider_idtoken" ("application_id");
+
+CREATE INDEX "oauth2_provider_idtoken_user_id_dd512b59" ON "oauth2_provider_idtoken" ("user_id");
+
+CREATE INDEX "oauth2_provider_refreshtoken_application_id_2d1c311b" ON "oauth2_provider_refreshtoken" ("application_id");
+
+CREATE INDEX "oauth2_provider_refreshtoken_user_id_da837fce" ON "oauth2_provider_refreshtoken" ("user_id");
+
+CREATE INDEX "oauth2_provider_accesstoken_user_id_6e4c9a65" ON "oauth2_provider_accesstoken" ("user_id");
+
+CREATE INDEX "oauth2_provider_accesstoken_application_id_b22886e1" ON "oauth2_provider_accesstoken" ("application_id");
+
+CREATE TABLE "oauth2_provider_devicegrant" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "device_code" varchar(100) NOT NULL, "user_code" varchar(100) NOT NULL, "scope" text NOT NULL, "interval" integer NOT NULL, "expires" datetime NOT NULL, "status" varchar(64) NOT NULL, "client_id" varchar(100) NOT NULL, "last_checked" datetime NOT NULL, "user_id" integer NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED, CONSTRAINT "oauth2_provider_devicegrant_unique_device_code" UNIQUE ("device_code"));
+
+CREATE INDEX "oauth2_prov_token_f_996e8a_idx" ON "oauth2_provider_refreshtoken" ("token_family");
+
+CREATE UNIQUE INDEX "oauth2_provider_refreshtoken_token_checksum_revoked_46c81d1d_uniq" ON "oauth2_provider_refreshtoken" ("token_checksum", "revoked");
+
+CREATE INDEX "oauth2_provider_devicegrant_client_id_229dd06d" ON "oauth2_provider_devicegrant" ("client_id");
+
+CREATE INDEX "oauth2_provider_devicegrant_user_id_1cec5156" ON "oauth2_provider_devicegrant" ("user_id");
 
 CREATE TABLE "django_session" ("session_key" varchar(40) NOT NULL PRIMARY KEY, "session_data" text NOT NULL, "expire_date" datetime NOT NULL);
 
@@ -338,6 +378,7 @@ INSERT INTO django_migrations (app, name, applied) VALUES
 ('entities', '0023_clock', CURRENT_TIMESTAMP),
 ('entities', '0024_prose_override', CURRENT_TIMESTAMP),
 ('entities', '0025_images', CURRENT_TIMESTAMP),
+('entities', '0026_grants', CURRENT_TIMESTAMP),
 ('lore_search', '0001_models', CURRENT_TIMESTAMP),
 ('lore_search', '0002_fields', CURRENT_TIMESTAMP),
 ('lore_search', '0003_reveals', CURRENT_TIMESTAMP),
@@ -346,6 +387,7 @@ INSERT INTO django_migrations (app, name, applied) VALUES
 ('mcp_api', '0002_extracted_passage', CURRENT_TIMESTAMP),
 ('mcp_api', '0003_encrypted_secrets', CURRENT_TIMESTAMP),
 ('mcp_api', '0004_moved_models', CURRENT_TIMESTAMP),
+('oauth2_provider', '0001_initial', CURRENT_TIMESTAMP),
 ('seed', '0001_initial', CURRENT_TIMESTAMP),
 ('seed', '0002_upload', CURRENT_TIMESTAMP),
 ('seed', '0003_calendar_files', CURRENT_TIMESTAMP),

@@ -2,7 +2,7 @@
 
 from django.http.request import split_domain_port
 
-from loresite import admin_settings, databases, logs
+from loresite import admin_settings, databases, logs, oauth_settings
 from loresite.environment import Environment, OneOf, home, origins, positive, public_url, service_url, words
 
 MEGABYTE = 1024 * 1024
@@ -71,6 +71,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "js_lib_leaflet",
+    "entities.access.oauth.apps.ToolkitConfig",
     "mcp_api",
     "lore_tools",
     "seed",
@@ -95,7 +96,7 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 SECURE_HSTS_SECONDS = 30 * 24 * 3600
 SILENCED_SYSTEM_CHECKS = admin_settings.SILENCED_CHECKS
 CORS_ALLOWED_ORIGINS = LORE_CORS_ORIGINS
-CORS_URLS_REGEX = r"^/(mcp/?$|api/|ingest/)"
+CORS_URLS_REGEX = r"^/(mcp/?$|api/|ingest/|oauth/(register|token|revoke)$)"
 CORS_ALLOW_HEADERS = (
     "accept",
     "authorization",
@@ -118,6 +119,8 @@ CORS_EXPOSE_HEADERS = (
     "retry-after",
     "www-authenticate",
 )
+OAUTH2_PROVIDER = oauth_settings.provider(LORE_PUBLIC_URL)
+MIGRATION_MODULES = {"oauth2_provider": "entities.access.oauth.migrations"}
 ROOT_URLCONF = "loresite.urls"
 WRITE_HOOKS = "loresite.write_hooks.WriteHooks"
 TASK_SENDER = "loresite.celery.send_task"

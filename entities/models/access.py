@@ -46,6 +46,9 @@ class Token(models.Model):
     characters = models.JSONField(default=list, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
+    # Only a grant made through OAuth has these: the one address where it holds, and when its text lapses.
+    resource = models.TextField(blank=True, default="")
+    expires_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         db_table = "token"
