@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# Until this is imported, Django would leave the toolkit's tables out of a reset.
+import oauth2_provider.models  # noqa: F401
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.utils import timezone

@@ -1,15 +1,12 @@
 """The toolkit as an app that costs a command nothing."""
 
-from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from django.apps import AppConfig
 
 
 class ToolkitConfig(AppConfig):
-    """Its models load when they are first asked for.
+    """Django learns of its models only when the URLs, the migrations or `ended_access` import them.
 
     One migration here makes its tables, so that its own 22 slow no upgrade, backup or restore. After an
     upgrade of the toolkit, `lore makemigrations` adds what has changed.
@@ -21,11 +18,3 @@ class ToolkitConfig(AppConfig):
     def import_models(self) -> None:
         assert self.apps is not None
         self.models = self.apps.all_models[self.label]
-
-    def get_models(self, *args: Any, **kwargs: Any) -> Iterator[Any]:
-        import_module("oauth2_provider.models")
-        return super().get_models(*args, **kwargs)
-
-    def get_model(self, *args: Any, **kwargs: Any) -> Any:
-        import_module("oauth2_provider.models")
-        return super().get_model(*args, **kwargs)
