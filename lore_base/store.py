@@ -31,9 +31,10 @@ _REFUSALS = {
     "too many clients": "PostgreSQL has no connection to spare. Lower LORE_DATABASE_CONNECTIONS.",
     "couldn't get a connection": "Every connection to PostgreSQL is busy (LORE_DATABASE_CONNECTIONS).",
 }
+_FULL = ("SQLITE_FULL", "53100")
 # By the start of SQLite's name for the error, or of PostgreSQL's SQLSTATE.
 _FAULTS = {
-    ("SQLITE_FULL", "53100"): "The store's disk is full. Nothing was changed. Free some space and try again.",
+    _FULL: "The store's disk is full. Nothing was changed. Free some space and try again.",
     # All that is said of a quota, and of a disk that is too full for SQLite's shared memory.
     ("SQLITE_IOERR", "58030"): (
         "The store's disk refused a read or a write. Nothing was changed. Check its free space and quota, "
@@ -73,6 +74,10 @@ def explain_store_error(error: Error) -> str:
             return advice
     cause = str(error).strip().partition("\n")[0]
     return f"The store could not be used ({cause}). Nothing was changed."
+
+
+def is_store_full(error: BaseException) -> bool:
+    return any(code in _FULL for code in _codes_of(error))
 
 
 def _codes_of(error: BaseException | None) -> Iterator[str]:

@@ -14,6 +14,7 @@ from django.db import connection, transaction
 from lore_base import sql
 from lore_base.errors import LoreError
 from lore_base.locks import lock
+from lore_base.scratch import scratch_folder
 
 # What the migrations make of an empty SQLite file. Running them takes longer than a first ingest does.
 NEW_STORE = Path(__file__).with_name("new_store.sql")
@@ -75,5 +76,9 @@ def _back_up() -> None:
     folder = settings.LORE_HOME / "backups"
     folder.mkdir(exist_ok=True)
     folder.chmod(0o700)
-    with closing(sqlite3.connect(folder / f"before-upgrade-{strftime('%Y%m%d-%H%M%S')}.sqlite3")) as copy:
-        connection.connection.backup(copy)
+    name = f"before-upgrade-{strftime('%Y%m%d-%H%M%S')}.sqlite3"
+    # Half a copy must not pass for a backup.
+    with scratch_folder(folder, ".lore-upgrade-") as scratch:
+        with connection.wrap_database_errors, closing(sqlite3.connect(scratch / name)) as copy:
+            connection.connection.backup(copy)
+        (scratch / name).replace(folder / name)

@@ -3,6 +3,7 @@ from django.urls import include, path, re_path
 from loresite.health import healthz
 from mcp_api.views import mcp_endpoint
 
+handler500 = "admin_ui.server_errors.server_error"
 urlpatterns = [
     re_path(r"^healthz/?$", healthz),
     re_path(r"^mcp/?$", mcp_endpoint),

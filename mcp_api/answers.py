@@ -11,6 +11,7 @@ from mcp.shared.exceptions import MCPError
 from pydantic_core import to_json
 
 from entities.access.roles import Caller
+from lore_base.disk import DISK_FULL, is_disk_full
 from lore_base.errors import LoreError, NotFound
 from lore_base.store import explain_store_error, in_store_thread
 from lore_tools.calls import run_tool, tool_called
@@ -30,6 +31,10 @@ def protocol_errors(data: Any = None, not_found: int = types.INVALID_PARAMS) -> 
     except DatabaseError as error:
         logger.warning("a request could not use the store: %s", type(error).__name__)
         raise MCPError(types.INTERNAL_ERROR, explain_store_error(error)) from None
+    except OSError as error:
+        if is_disk_full(error):
+            raise MCPError(types.INTERNAL_ERROR, DISK_FULL) from None
+        raise
 
 
 def tool_error(message: str) -> types.CallToolResult:

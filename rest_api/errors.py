@@ -13,6 +13,7 @@ from typing_extensions import TypedDict
 
 from entities.access.authentication import Unauthenticated
 from entities.access.rate_limits import RateLimited
+from lore_base.disk import DISK_FULL, is_disk_full
 from lore_base.errors import Ambiguous, Conflict, Forbidden, LoreError, NotFound, TooLarge
 from lore_base.store import explain_store_error, is_outage
 from lore_tools.handlers import HandlerFailed
@@ -68,6 +69,8 @@ def error_response(error: Exception) -> Response:
     ):
         retry = {"Retry-After": str(_SECONDS_BEFORE_RETRYING_THE_STORE)}
         return _refusal(503, "store_unavailable", explain_store_error(error), retry)
+    if is_disk_full(error):
+        return _refusal(503, "store_unavailable", DISK_FULL)
     logger.error("A request failed", exc_info=error)
     cause = type(error).__name__
     return _refusal(500, "internal", f"Lore Engine met an internal error ({cause}). Its log has the place.")

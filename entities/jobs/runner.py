@@ -15,6 +15,7 @@ from django.utils import timezone
 from entities.jobs.child_process import run_apart
 from entities.jobs.kinds import Attempt, declared
 from entities.models import Job
+from lore_base.disk import DISK_FULL, is_disk_full
 from lore_base.errors import Invalid, LoreError
 from lore_base.locks import lock
 from lore_base.store import explain_store_error, is_outage
@@ -71,7 +72,7 @@ def attempt(job: Job) -> None:
             _update(job, state=Job.State.QUEUED, error=explain_store_error(error))
         raise
     except (LoreError, OSError) as error:
-        _fail(job, str(error), type(error).__name__)
+        _fail(job, DISK_FULL if is_disk_full(error) else str(error), type(error).__name__)
     except Exception as error:
         cause = type(error).__name__
         _fail(job, f"Lore Engine met an internal error ({cause}). Its log has the place.", cause, trace=True)

@@ -13,11 +13,12 @@ from django.db.migrations.loader import MigrationLoader
 
 from entities.models import World
 from entities.writing.revision import restamp
+from lore_base.scratch import scratch_folder
 from lore_base.store_reset import store_to_oneself
 from lore_search.upkeep import index_outdated_worlds
 from loresite.backup.archive import DATABASE, Manifest, damaged, read_manifest, too_new, unpack_database
 from loresite.backup.ended_access import ended_access_kept
-from loresite.backup.scratch import known_migrations, migrate, scratch_database, scratch_folder
+from loresite.backup.scratch import known_migrations, migrate, scratch_database
 from loresite.backup.tables import replace_tables
 
 

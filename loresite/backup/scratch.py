@@ -1,6 +1,5 @@
 """An SQLite database beside the store, which can be migrated to any release's tables."""
 
-import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,30 +10,9 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.utils.crypto import salted_hmac
-
-from lore_base.locks import lock
 
 MigrationKey = tuple[str, str]
 _ALIAS = "scratch"
-
-
-@contextmanager
-def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
-    """A private folder. Its name is fixed for each store, so a run clears what a killed one left."""
-    store = connections[DEFAULT_DB_ALIAS].settings_dict
-    name = (
-        prefix
-        + salted_hmac("lore.scratch", f"{store['HOST']}:{store['PORT']}/{store['NAME']}").hexdigest()[:12]
-    )
-    folder = parent / name
-    with lock(name, wait=True):
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(mode=0o700)
-        try:
-            yield folder
-        finally:
-            shutil.rmtree(folder)
 
 
 @contextmanager

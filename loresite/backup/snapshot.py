@@ -8,7 +8,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from lore_base import sql
+from lore_base.disk import writing_in
 from lore_base.errors import Invalid, LoreError, NotFound
+from lore_base.scratch import scratch_folder
 from loresite.backup.archive import DATABASE, Manifest, pack, read_manifest
 from loresite.backup.scratch import (
     known_migrations,
@@ -16,7 +18,6 @@ from loresite.backup.scratch import (
     migrate,
     names_of,
     scratch_database,
-    scratch_folder,
 )
 from loresite.backup.tables import replace_tables
 
@@ -26,7 +27,7 @@ def save_backup(file: Path) -> Manifest:
     file = file.expanduser().resolve()
     _check_place(file)
     # Beside the file, so that the last step is a rename within one disk.
-    with scratch_folder(file.parent, ".lore-backup-") as folder:
+    with writing_in(file.parent), scratch_folder(file.parent, ".lore-backup-") as folder:
         database, packed = Path(folder, DATABASE), Path(folder, "backup")
         manifest = _copy_store(database)
         pack(packed, manifest, database)

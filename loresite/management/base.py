@@ -10,7 +10,9 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import Error as DatabaseError
 
 from entities.access.roles import Caller, Role
+from lore_base.disk import explain_file_error
 from lore_base.errors import LoreError
+from lore_base.scratch import clear_abandoned_folders
 from lore_base.store import explain_store_error
 from lore_base.store_upgrade import prepare_store
 from lore_search.upkeep import index_outdated_worlds
@@ -59,6 +61,7 @@ class LoreCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             if self.uses_store:
+                clear_abandoned_folders()
                 prepare_store()
                 index_outdated_worlds()
             return super().execute(*args, **options)
@@ -69,9 +72,7 @@ class LoreCommand(BaseCommand):
         except BrokenPipeError:
             raise
         except OSError as error:
-            raise CommandError(
-                f"{error.filename}: {error.strerror}." if error.filename else str(error)
-            ) from error
+            raise CommandError(explain_file_error(error)) from error
 
     def run_from_argv(self, argv: list[str]) -> None:
         # Django would put "CommandError:" before a message that reads better alone.

@@ -1,18 +1,18 @@
 """Puts the exported vault on disk, whole or not at all, or in a zip."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
-from uuid import uuid4
 from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.conf import settings
 
 from entities.access.audience import Audience
 from entities.ontology import TEMPLATES
 from entities.worlds import WorldState
 from lore_base.errors import Invalid
+from lore_base.scratch import scratch_folder
 from seed.export.config_file import TEMPLATE_FOLDER, config_text, template_files
 from seed.export.contents import read_contents
 from seed.export.file_names import portable
@@ -46,14 +46,14 @@ def export_world(
     contents = read_contents(world, audience, characters)
     if contents.for_players:
         contents.world.must_be_shared()
-    settings = config_text(contents)
+    config_file = config_text(contents)
     templates = template_files(contents)
     shapes = contents.world.ontology.config.get(TEMPLATES, {})
-    config = parse_config(settings).with_templates({name: shapes[name] for name in templates})
+    config = parse_config(config_file).with_templates({name: shapes[name] for name in templates})
     notes = list(Planner(contents).notes())
     inexact = []
-    with _staged(folder) as stage:
-        _save(stage / CONFIG_NAMES[0], settings)
+    with _staged(folder, contents.world.id) as stage:
+        _save(stage / CONFIG_NAMES[0], config_file)
         for name, text in templates.items():
             _save(stage / TEMPLATE_FOLDER / f"{portable(name)}.yaml", text)
         for done, note in enumerate(notes):
@@ -83,25 +83,25 @@ def _check_place(folder: Path) -> None:
 
 
 @contextmanager
-def _staged(folder: Path) -> Iterator[Path]:
+def _staged(folder: Path, world_id: str) -> Iterator[Path]:
     """A hidden folder whose content becomes that of `folder` if all goes well."""
     # One that exists is filled and not replaced: it may be a mount, or the shell's working folder.
     existed = folder.exists()
-    stage = (folder if existed else folder.parent) / f".lore-export-{uuid4().hex[:8]}"
-    stage.mkdir(parents=True)
-    moved: list[Path] = []
-    try:
-        yield stage
-        if not existed:
-            stage.rename(folder)
-        for item in list(stage.iterdir()) if existed else ():
-            moved.append(item.rename(folder / item.name))
-    except BaseException:
-        for item in moved:
-            item.rename(stage / item.name)
-        raise
-    finally:
-        shutil.rmtree(stage, ignore_errors=True)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with scratch_folder(folder if existed else folder.parent, f".lore-export-{world_id}-") as scratch:
+        stage = scratch / "vault"
+        stage.mkdir()
+        moved: list[Path] = []
+        try:
+            yield stage
+            if not existed:
+                stage.rename(folder)
+            for item in list(stage.iterdir()) if existed else ():
+                moved.append(item.rename(folder / item.name))
+        except BaseException:
+            for item in moved:
+                item.rename(stage / item.name)
+            raise
 
 
 def _save(file: Path, content: str | bytes) -> None:
@@ -115,7 +115,10 @@ def export_zip(
     stream: IO[bytes], *, audience: Audience, characters: Sequence[str] = (), world: str
 ) -> Exported:
     """The zip holds one folder, named by the world's id."""
-    with TemporaryDirectory(prefix="lore-export-") as scratch, ZipFile(stream, "w", ZIP_DEFLATED) as archive:
+    with (
+        scratch_folder(settings.LORE_HOME, f"export-{world}-") as scratch,
+        ZipFile(stream, "w", ZIP_DEFLATED) as archive,
+    ):
         folder = Path(scratch, "vault")
         exported = export_world(folder, audience=audience, characters=characters, world=world)
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from django.conf import settings
 
 from entities.access.roles import Caller
+from lore_base.disk import is_disk_full
 from lore_base.errors import Conflict, Forbidden
 from lore_base.locks import lock
 from seed.save.edits import Unsavable
@@ -83,9 +84,10 @@ def rewrite(location: str, rewrites: Sequence[Rewrite]) -> None:
                 done += 1
         except (OSError, Unsavable) as error:
             _sweep(folder)
-            cause = (
-                f"Writing to {location} failed: {error.strerror}." if isinstance(error, OSError) else error
-            )
+            cause = str(error)
+            if isinstance(error, OSError):
+                why = "its disk is full" if is_disk_full(error) else error.strerror
+                cause = f"Writing to {location} failed: {why}."
             state = (
                 f"{done} of {len(rewrites)} notes were written, each whole" if done else "No note was changed"
             )

@@ -1,6 +1,7 @@
 """What lies on the disk: the store, its backups and their working copies."""
 
 import os
+import signal
 import sqlite3
 import stat
 import zipfile
@@ -9,6 +10,7 @@ from contextlib import closing
 import pytest
 from django.core.management import call_command
 
+from bench.generator import generate
 from lore_tools.handlers.refresh import refresh
 from lore_tools.handlers.registration import edit_handler, find_handler, register_handler
 from lore_tools.models import RegisteredHandler
@@ -82,17 +84,47 @@ def test_the_store_is_private_even_in_a_folder_that_is_not(tmp_path, is_new):
         assert [stat.S_IMODE(file.stat().st_mode) for file in tmp_path.iterdir()] == [0o600] * 3
 
 
+def caught(lore, pattern, *command):
+    """The command, once it has made a file that matches."""
+    process = lore.start(*command)
+    while process.poll() is None and not any(lore.folder.glob(pattern)):
+        pass
+    return process
+
+
 @pytest.mark.slow
-def test_the_next_run_clears_the_working_copy_of_one_that_was_killed(lore):
-    lore.run("backup", "b.zip")
-    for pattern, command in (
+@pytest.mark.parametrize(
+    ("pattern", "command"),
+    [
         (".lore-backup-*/*", ["backup", "b.zip"]),
         ("home/restore-*/*", ["restore", "b.zip", "--yes"]),
-    ):
-        with lore.start(*command) as process:
-            while process.poll() is None and not any(lore.folder.glob(pattern)):
-                pass
+        (".lore-export-*/*/*", ["export", "out"]),
+    ],
+)
+def test_any_later_command_clears_the_working_copy_of_one_that_was_killed(lore, pattern, command):
+    lore.run("ingest", generate(lore.folder / "vault", 200).folder, "--finish")
+    lore.run("backup", "b.zip")
+    with caught(lore, pattern, *command) as process:
+        process.kill()
+    assert any(lore.folder.glob(pattern))
+    lore.run("token", "list")
+    assert not any(lore.folder.glob(pattern.split("*")[0] + "*"))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_a_working_copy_is_left_while_in_use_and_is_not_forgotten_on_an_unplugged_drive(lore):
+    drive, pattern = lore.folder / "drive", "drive/.lore-backup-*/*"
+    drive.mkdir()
+    with caught(lore, pattern, "backup", "drive/b.zip") as process:
+        try:
+            process.send_signal(signal.SIGSTOP)
+            lore.run("token", "list")
+            assert any(lore.folder.glob(pattern))
+        finally:
             process.kill()
-        assert any(lore.folder.glob(pattern))
-        lore.run(*command)
-        assert not any(lore.folder.glob(pattern))
+    drive.rename(lore.folder / "unplugged")
+    lore.run("token", "list")
+    (lore.folder / "unplugged").rename(drive)
+    lore.run("token", "list")
+    assert not any(drive.iterdir())

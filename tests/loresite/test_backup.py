@@ -120,7 +120,7 @@ def test_a_bad_file_or_a_failure_leaves_the_store_untouched(world, saved, monkey
     with pytest.raises(CommandError, match="add --yes"):
         call_command("restore", saved)
     monkeypatch.setattr(restore, "restamp", disk_full)
-    with pytest.raises(CommandError, match="No space"):
+    with pytest.raises(CommandError, match=" is full"):
         call_command("restore", saved, "--yes")
     assert every_row() == rows
 
@@ -134,7 +134,7 @@ def test_backup_replaces_only_a_backup_and_only_when_it_succeeds(world, saved, m
         call_command("backup", world.folder / "Guild.md")
     good = saved.read_bytes()
     monkeypatch.setattr(os, "fsync", disk_full)
-    with pytest.raises(CommandError, match="No space"):
+    with pytest.raises(CommandError, match=" is full"):
         call_command("backup", saved)
     assert saved.read_bytes() == good
     assert sorted(file.name for file in saved.parent.iterdir()) == ["b.zip", "vault"]

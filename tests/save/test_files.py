@@ -94,7 +94,7 @@ def test_a_full_disk_changes_nothing(edited, monkeypatch, failing):
         if len(calls) == failing:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    with monkeypatch.context() as patch, pytest.raises(Conflict, match=r"No space left.*No note was changed"):
+    with monkeypatch.context() as patch, pytest.raises(Conflict, match=r"disk is full.*No note was changed"):
         patch.setattr(os, "fsync", fsync)
         save_all()
     assert bytes_in(edited.folder) == files

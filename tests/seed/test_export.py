@@ -205,7 +205,7 @@ def test_a_failed_export_leaves_nothing(vault, tmp_path, monkeypatch, exists):
     if exists:
         (tmp_path / "out").mkdir()
     before = sorted(tmp_path.rglob("*"))
-    with monkeypatch.context() as patch, pytest.raises(CommandError, match="No space"):
+    with monkeypatch.context() as patch, pytest.raises(CommandError, match="out is full"):
         patch.setattr(vault_writing, "write_note", disk_full)
         call_command("export", tmp_path / "out")
     assert sorted(tmp_path.rglob("*")) == before

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from entities.access.audience import GM, PLAYER
+from lore_base.disk import writing_in
 from loresite.management.base import LoreCommand, add_character_option
 from seed.export import export_world
 from seed.export.lorebook import make_lorebook
@@ -47,7 +48,7 @@ class Command(LoreCommand):
             raise CommandError("A vault holds every date. Leave out --at, or add --format lorebook.")
         if path is None:
             raise CommandError("Name a new or empty folder for the vault.")
-        with progress_bar() as progress:
+        with writing_in(path), progress_bar() as progress:
             world, notes, inexact = export_world(path, progress=progress, **scope)
         self.stdout.write(f"Wrote {world.id} to {path}, {edition}. Notes: {notes:,}.")
         for note in inexact:
