@@ -1,4 +1,3 @@
-import os
 import socket
 
 import pytest
@@ -67,9 +66,6 @@ def test_a_redis_that_hangs_is_left_alone_for_a_while(clock):
 
 
 @pytest.mark.stack
-@pytest.mark.skipif(
-    os.environ.get("LORE_TEST_STACK") != "1", reason="starts Redis; run `scripts/test --stack`"
-)
 def test_workers_share_a_count_through_redis_and_count_alone_without_it(tmp_path):
     stack = Deployment(tmp_path)
     stack.servers("up", "redis")

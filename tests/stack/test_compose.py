@@ -1,7 +1,6 @@
 """docker-compose.yml as Compose itself reads it. No image is built."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -21,8 +20,6 @@ STACK = {"web", "worker", "beat", "setup", "secrets", "postgres", "redis", "neo4
 
 @pytest.fixture
 def compose(tmp_path):
-    if os.environ.get("LORE_TEST_STACK") != "1":
-        pytest.skip("installs Compose; run `scripts/test --stack`")
     prefix = from_conda_forge("compose", "docker-compose")
     program = next(file for file in prefix.rglob("docker-compose") if file.is_file())
     # A copy, away from the developer's .env.

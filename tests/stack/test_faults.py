@@ -23,8 +23,6 @@ pytestmark = [pytest.mark.stack, pytest.mark.faults]
 
 @pytest.fixture(scope="module")
 def deployment(tmp_path_factory):
-    if os.environ.get("LORE_TEST_STACK") != "1":
-        pytest.skip("starts PostgreSQL, Redis and Neo4j; run `scripts/test --stack`")
     deployment = Deployment(tmp_path_factory.mktemp("deployment"))
     try:
         deployment.open()

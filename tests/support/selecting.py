@@ -1,7 +1,9 @@
-"""On the stack, leaves out the tests that would only repeat an earlier round."""
+"""Off the stack, skips the tests that need it. On it, leaves out those that would only repeat a round."""
 
 import os
 from pathlib import Path
+
+import pytest
 
 _DATABASE_FIXTURES = {"db", "transactional_db"}
 _FOR_EVERY_STORE = ("stack", "every_store")
@@ -19,6 +21,10 @@ def pytest_collection_modifyitems(config, items):
         wanted = is_of_the_graph if config.getoption("of_the_graph") else uses_a_service
         config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
         items[:] = filter(wanted, items)
+        return
+    for item in items:
+        if item.get_closest_marker("stack"):
+            item.add_marker(pytest.mark.skip("needs the stack; run `scripts/test --stack`"))
 
 
 def uses_a_service(item):
