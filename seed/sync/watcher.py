@@ -11,6 +11,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
 from entities.access.roles import Caller
+from lore_base.disk import explain_file_error
 from lore_base.errors import LoreError
 from lore_base.store import explain_store_error
 from seed.readers.conventions import SETTINGS_FILES
@@ -121,7 +122,9 @@ class Watcher:
             yield
         except DatabaseError as failure:
             error = explain_store_error(failure)
-        except (LoreError, OSError) as failure:
+        except OSError as failure:
+            error = explain_file_error(failure)
+        except LoreError as failure:
             error = str(failure)
         finally:
             close_old_connections()
