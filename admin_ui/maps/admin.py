@@ -8,7 +8,6 @@ from admin_ui.forms import errors_on, parameter
 from admin_ui.images.addresses import image_url
 from admin_ui.lore.pages.addresses import date_asked, entity_at
 from admin_ui.lore.pickers import EntityPicker, PickField
-from admin_ui.maps.drawing import draw_map
 from admin_ui.pages import page_of
 from admin_ui.registry import Group, Menu, page
 from admin_ui.saves import Save, saving
@@ -23,6 +22,7 @@ from entities.queries.maps.pins import pins_of
 from entities.queries.maps.sheets import Sheet, sheets_of
 from lore_base import sql
 from lore_base.errors import Conflict, Forbidden, Invalid, NotFound, quoted
+from lore_pictures.maps import draw_map
 
 _FARTHEST = 10**11
 

@@ -6,27 +6,28 @@ from typing import Any
 from django.forms import CharField, TypedChoiceField
 from django.http import HttpResponse
 
-from admin_ui.pictures.captions import relation_words
-from admin_ui.pictures.family_tree import CARD_HEIGHT, CARD_WIDTH, draw_family_tree
+from admin_ui.images.addresses import portrait_urls
 from admin_ui.pictures.forms import PictureForm, StoryDateField
-from admin_ui.pictures.graph import draw_graph, hue_of
-from admin_ui.pictures.graph_contents import web_around
-from admin_ui.pictures.pedigree import pedigree_of
-from admin_ui.pictures.timeline import draw_timeline
-from admin_ui.pictures.timeline_items import annals_of_entity, annals_of_world
 from admin_ui.registry import Group, Menu, page
 from admin_ui.site import render_page
-from admin_ui.visit import AdminRequest
+from admin_ui.visit import AdminRequest, Visit
 from entities.access.roles import Role
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.ontology import MENTIONS
 from entities.queries.family.relatives import FAMILY_RELATIONS
 from entities.record.neighbours import best_connected, relations_at
+from lore_pictures.captions import relation_words
+from lore_pictures.family_tree import draw_family_tree
+from lore_pictures.graph import draw_graph, hue_of
+from lore_pictures.graph_contents import usually_hidden, web_around
+from lore_pictures.links import Links
+from lore_pictures.pedigree import MOST_GENERATIONS, USUAL_GENERATIONS, pedigree_of
+from lore_pictures.timeline import draw_timeline
+from lore_pictures.timeline_items import annals_of_entity, annals_of_world
 from timeline import Window
 
-_USUAL_GENERATIONS = 2
-_GENERATIONS = range(1, 7)
+_GENERATIONS = range(1, MOST_GENERATIONS + 1)
 
 
 @page("graph/", "graph", role=Role.PLAYER, menu=Menu("Relationships", "hub", Group.PICTURES, 10))
@@ -37,11 +38,7 @@ def graph(request: AdminRequest) -> HttpResponse:
     if centre is None:
         return _picture(request, "graph", "Relationships", form)
     own = set(relations_at(canon.viewer, centre))
-    if "hide" in request.GET:
-        hidden = set(form.given("hide", "").split())
-    else:
-        # Links in prose would bury the stated ties, if there are any.
-        hidden = {MENTIONS} if own - {MENTIONS} else set()
+    hidden = set(form.given("hide", "").split()) if "hide" in request.GET else usually_hidden(own)
     web = web_around(canon, centre, hidden, form.given("page", 1))
     kinds = [
         {
@@ -58,7 +55,9 @@ def graph(request: AdminRequest) -> HttpResponse:
         f"Relationships of {centre.name}",
         form,
         entity=centre,
-        graph=draw_graph(canon, web, form.given("at")) if web.strands else None,
+        graph=draw_graph(canon, web, _links(request.visit, form.data.get("at")), form.given("at"))
+        if web.strands
+        else None,
         kinds=kinds if own else [],
         more=web.more,
     )
@@ -82,7 +81,7 @@ def timeline(request: AdminRequest) -> HttpResponse:
         f"Timeline of {(entity or visit.world).name}",
         form,
         entity=entity,
-        timeline=draw_timeline(visit.canon, annals.entries, span, lambda each: visit.url("entity", each.id)),
+        timeline=draw_timeline(visit.canon, annals.entries, span, _links(visit).entity),
         is_narrowed=span.dated,
         more=annals.more,
     )
@@ -100,7 +99,7 @@ def family_tree(request: AdminRequest) -> HttpResponse:
     person = _centre(canon, form, FAMILY_RELATIONS)
     if person is None:
         return _picture(request, "family_tree", "Family tree", form)
-    up, down = (form.given(way, _USUAL_GENERATIONS) for way in ("up", "down"))
+    up, down = (form.given(way, USUAL_GENERATIONS) for way in ("up", "down"))
     pedigree = pedigree_of(canon, person, up=up, down=down, page=form.given("page", 1))
     return _picture(
         request,
@@ -109,9 +108,8 @@ def family_tree(request: AdminRequest) -> HttpResponse:
         form,
         entity=person,
         pedigree=pedigree,
-        more=max(pedigree.ancestors.more, pedigree.descendants.more),
-        tree=None if pedigree.is_empty else draw_family_tree(canon, pedigree),
-        card={"width": CARD_WIDTH, "height": CARD_HEIGHT},
+        more=pedigree.more,
+        tree=None if pedigree.is_empty else draw_family_tree(canon, pedigree, _links(request.visit)),
         depths=[("up", "Generations back", up), ("down", "Generations on", down)],
         generations=_GENERATIONS,
     )
@@ -123,6 +121,16 @@ def _centre(canon: Canon, form: PictureForm, relations: tuple[str, ...] = ()) ->
     return form.given("entity") or best_connected(canon.viewer, canon.world.stamp, relations)
 
 
+def _links(visit: Visit, at: str | None = None) -> Links:
+    return Links(lambda entity: visit.url("entity", entity.id, at=at), partial(portrait_urls, visit.canon))
+
+
 def _picture(request: AdminRequest, name: str, title: str, form: PictureForm, **context: Any) -> HttpResponse:
     template, number = f"admin_ui/pictures/{name}.html", form.given("page", 1)
-    return render_page(request, template, title, picture=name, form=form, page_number=number, **context)
+    # What the picture's own links keep.
+    query = request.GET.copy()
+    for dropped in ("entity_text", "page"):
+        query.pop(dropped, None)
+    return render_page(
+        request, template, title, picture=name, form=form, query=query, page_number=number, **context
+    )

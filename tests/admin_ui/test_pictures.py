@@ -8,8 +8,8 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from admin_ui.pictures.family_tree import CARD_HEIGHT, CARD_WIDTH
-from admin_ui.pictures.graph_layout import NODE_HEIGHT, NODE_WIDTH
+from lore_pictures.family_tree import CARD_HEIGHT, CARD_WIDTH
+from lore_pictures.graph_layout import NODE_HEIGHT, NODE_WIDTH
 from tests.support.secretive import SecretiveVault
 from tests.support.worlds import Vault, note
 
@@ -190,7 +190,7 @@ def test_a_partner_is_drawn_and_not_called_a_spouse(vault, signed_in):
 
 
 def test_a_hub_is_paged_and_costs_no_more_queries(vault, signed_in, monkeypatch):
-    monkeypatch.setattr("admin_ui.pictures.timeline_items.MOST_REIGNS", 100)
+    monkeypatch.setattr("lore_pictures.timeline_items.MOST_REIGNS", 100)
     vault.sync(brood(40))
     client, counts = signed_in("reader"), []
     for size in (50, 400):

@@ -1,47 +1,35 @@
 // The admin's page around a map: its date slider, and the saving of pins.
 
-import { openMap } from "./map_view.js";
+import { openMap } from "../../lore_pictures/map_view.js";
+import { openSlider } from "../../lore_pictures/slider.js";
+import { dated, keepDate } from "../pictures/addresses.js";
 
 const byId = (id) => document.getElementById(id);
 const container = byId("map");
 const dateForm = byId("map-date");
-const slider = dateForm.querySelector("[type=range]");
-let stops = [];
-
-function dated(address) {
-  const url = new URL(address, location.href);
-  if (dateForm.elements.at.value) url.searchParams.set("at", dateForm.elements.at.value);
-  else url.searchParams.delete("at");
-  return url.href;
-}
 
 const view = openMap(container, {
-  articleOf: (id) => dated(container.dataset.article.replace("/-id-/", `/${encodeURIComponent(id)}/`)),
-  mapOf: (id) => dated(`${container.dataset.maps}&entity=${encodeURIComponent(id)}`),
+  articleOf: (id) => dated(container.dataset.article.replace("/-id-/", `/${encodeURIComponent(id)}/`), dateForm),
+  mapOf: (id) => dated(`${container.dataset.maps}&entity=${encodeURIComponent(id)}`, dateForm),
   move: byId("map-pin") && ((pin, place) => save(pin.pin, place)),
 });
 
 function show(stop) {
   view.show(stop);
-  slider.value = stop ?? slider.max;
-  slider.classList.toggle("is-idle", stop === null);
-  slider.setAttribute("aria-valuetext", stops[stop] ?? "All times");
   byId("map-words").replaceChildren(...view.words());
-}
-
-function move(stop) {
-  dateForm.elements.at.value = stops[stop] ?? "";
-  show(stop);
 }
 
 function draw() {
   const data = JSON.parse(byId("map-data").textContent);
-  ({ stops } = data);
-  dateForm.hidden = !stops.length;
-  slider.max = stops.length - 1;
+  dateForm.hidden = !data.stops.length;
   view.draw(data);
-  show(data.chosen);
+  return data;
 }
+
+const resetSlider = openSlider(dateForm, draw(), show, {
+  moved: (text) => (dateForm.elements.at.value = text),
+  settled: () => keepDate(dateForm),
+});
 
 // One at a time, each with the form that the last one brought. The page is not loaded anew, as the image is large.
 let saving = Promise.resolve();
@@ -49,11 +37,11 @@ function save(pin, place) {
   saving = saving.then(async () => {
     const body = new FormData(byId("map-pin"));
     for (const [name, value] of Object.entries({ pin, lat: place?.lat, long: place?.lng })) body.set(name, value ?? "");
-    const reply = await fetch(dated(location.href), { method: "POST", body }).then((sent) => sent.text()).catch(() => "");
+    const reply = await fetch(dated(location.href, dateForm), { method: "POST", body }).then((sent) => sent.text()).catch(() => "");
     const panel = new DOMParser().parseFromString(reply, "text/html").getElementById("map-panel");
     if (panel) byId("map-panel").replaceWith(panel);
     else alert("That was not saved. Check that you are still signed in, and try again.");
-    draw();
+    resetSlider(draw());
   });
 }
 
@@ -62,11 +50,3 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   save(null, view.middle());
 }, { capture: true });
-const keepDate = () => history.replaceState(null, "", dated(location.href));
-slider.addEventListener("input", () => move(slider.valueAsNumber));
-slider.addEventListener("change", keepDate);
-byId("map-always").addEventListener("click", () => {
-  move(null);
-  keepDate();
-});
-draw();

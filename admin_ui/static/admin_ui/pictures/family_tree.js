@@ -1,3 +1,3 @@
-import { openViewport } from "./viewport.js";
+import { openViewport } from "../../lore_pictures/viewport.js";
 
 document.querySelectorAll(".picture-viewport").forEach(openViewport);

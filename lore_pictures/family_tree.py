@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from admin_ui.images.addresses import portrait_urls
-from admin_ui.pictures.captions import brief_date, clipped, life_words
-from admin_ui.pictures.pedigree import Branch, Pedigree
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.queries.events.spans import position
 from entities.queries.family.relatives import Bonds
+from lore_pictures.captions import brief_date, clipped, life_words
+from lore_pictures.links import Links
+from lore_pictures.pedigree import Branch, Pedigree
 from timeline import Window
 
 CARD_WIDTH, CARD_HEIGHT = 192, 42
@@ -28,6 +28,7 @@ class Card(NamedTuple):
     label: str
     note: str
     title: str
+    url: str
     portrait: str = ""
 
 
@@ -45,7 +46,8 @@ class More(NamedTuple):
     x: int
     y: int
     words: str
-    is_spouses: bool = False
+    # Where the rest are listed, if no tree shows them.
+    url: str = ""
 
     @property
     def width(self) -> int:
@@ -65,13 +67,15 @@ class Drawing:
     top: int = 0
     width: int = 0
     height: int = 0
+    card_width: int = CARD_WIDTH
+    card_height: int = CARD_HEIGHT
 
 
-def draw_family_tree(canon: Canon, pedigree: Pedigree) -> Drawing:
+def draw_family_tree(canon: Canon, pedigree: Pedigree, links: Links) -> Drawing:
     drawing = Drawing()
     for root, way in ((pedigree.descendants, 1), (pedigree.ancestors, -1)):
-        _Side(canon, pedigree, drawing, way).draw(root)
-    portraits = portrait_urls(canon, [card.person.pk for card in drawing.cards])
+        _Side(canon, pedigree, links, drawing, way).draw(root)
+    portraits = links.portraits([card.person.pk for card in drawing.cards])
     drawing.cards = [_with_portrait(card, portraits.get(card.person.pk)) for card in drawing.cards]
     xs, ys = ([getattr(each, axis) for each in drawing.cards] for axis in "xy")
     drawing.left = min([min(xs), *(cut.left for cut in drawing.cuts)]) - _GAP
@@ -95,8 +99,9 @@ def _with_portrait(card: Card, portrait: str | None) -> Card:
 class _Side:
     """One half of the tree. `way` is 1 for descendants and -1 for ancestors."""
 
-    def __init__(self, canon: Canon, pedigree: Pedigree, drawing: Drawing, way: int) -> None:
+    def __init__(self, canon: Canon, pedigree: Pedigree, links: Links, drawing: Drawing, way: int) -> None:
         self._canon, self._pedigree, self._drawing, self._way = canon, pedigree, drawing, way
+        self._link = links.entity
         self._bonds: Bonds = pedigree.family.children if way > 0 else pedigree.family.parents
         self._tops: dict[Branch, int] = {}
 
@@ -137,9 +142,8 @@ class _Side:
             drawing.lines.append(Line(f"M{x + 16},{top - 6} v6 m5,0 v-6", "spouse", is_inferred))
         if branch.more_spouses:
             under = y + _SPOUSE_STEP * (len(branch.spouses) + 1) + 10
-            drawing.cuts.append(
-                More(person, x + CARD_WIDTH // 2, under, f"and {branch.more_spouses:,} more", True)
-            )
+            words = f"and {branch.more_spouses:,} more"
+            drawing.cuts.append(More(person, x + CARD_WIDTH // 2, under, words, self._link(person)))
 
         edge, onward_x = x + CARD_WIDTH * (self._way > 0), x + self._way * _COLUMN
         bonds = {bond.to.pk: bond for bond in self._bonds[person.pk]}
@@ -172,7 +176,8 @@ class _Side:
         if role == "spouse" and life and len(note) > _NOTE_ROOM:
             note = life
         title = " · ".join([person.name, *notes])
-        self._drawing.cards.append(Card(person, x, y, role, label, clipped(note, _NOTE_ROOM), title))
+        card = Card(person, x, y, role, label, clipped(note, _NOTE_ROOM), title, self._link(person))
+        self._drawing.cards.append(card)
 
     def _other_parent(self, branch: Branch, child: Branch) -> int:
         """The row of the spouse whose child it also is; 0, the person's own row, if none is."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, Selection, Steps
-from entities.ontology import EXISTS
+from entities.ontology import EXISTS, MENTIONS
 from entities.queries.truth.chains import Chains
 from entities.queries.truth.lifespans import Lifespans, fetch_lifespans
 from entities.queries.truth.ties import Tie, ties_among
@@ -31,6 +31,11 @@ class Web(NamedTuple):
     lifespans: Lifespans
     # The centre's neighbours on later pages.
     more: int
+
+
+def usually_hidden(relations: Collection[str]) -> set[str]:
+    """Of a centre with these relations. Links in prose would bury the stated ties, if there are any."""
+    return {MENTIONS} if set(relations) - {MENTIONS} else set()
 
 
 def web_around(canon: Canon, centre: EntityRecord, hidden: Collection[str] = (), page: int = 1) -> Web:

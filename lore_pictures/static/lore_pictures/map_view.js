@@ -1,5 +1,7 @@
-// Draws a map with Leaflet from the data of `admin_ui/maps/drawing.py`. It needs only Leaflet and map_view.css.
-// Every verdict comes from the server; none is worked out here.
+// Draws a map with Leaflet from the data of `maps.py`.
+
+import { placeLabels } from "./map_labels.js";
+import { verdictAt } from "./slider.js";
 
 const NAMES_SHOWN = 3;
 const NAMES_LISTED = 40;
@@ -22,7 +24,7 @@ export function openMap(container, host) {
   caption.addTo(map);
   container.classList.add("map-view");
 
-  const verdictOf = ({ changes }) => (stop === null ? "" : (changes.findLast(([from]) => from <= stop)?.[1] ?? ""));
+  const verdictOf = ({ changes }) => verdictAt(changes, stop);
   const now = (people) => people.filter((one) => verdictOf(one) !== "no");
   const link = (text, href) => Object.assign(element("a", "", text), { href });
 
@@ -68,18 +70,6 @@ export function openMap(container, host) {
     marker.getPopup().update();
   }
 
-  // Of two labels that overlap, the one that tells less gives way until the map is zoomed in.
-  function thinLabels() {
-    const labels = [...container.querySelectorAll(".map-label")].sort((a, b) => b.children.length - a.children.length);
-    const boxes = labels.map((one) => one.getBoundingClientRect());
-    const kept = [];
-    boxes.forEach((a, index) => {
-      const isCrowded = kept.some((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
-      labels[index].classList.toggle("is-crowded", isCrowded);
-      if (!isCrowded) kept.push(a);
-    });
-  }
-
   function drawLayers({ layers, bounds }) {
     const overlays = layers.map((one) => L.imageOverlay(one.url, one.bounds, { alt: one.name }));
     if (overlays.length) overlays[0].addTo(map);
@@ -102,7 +92,7 @@ export function openMap(container, host) {
     marker.on("dragend", () => host.move(pin, marker.getLatLng()));
   }
 
-  map.on("zoomend", thinLabels);
+  map.on("zoomend", () => placeLabels(container));
   return {
     // Called again after an edit, it keeps the view.
     draw(given) {
@@ -116,8 +106,9 @@ export function openMap(container, host) {
       stop = at;
       markers.eachLayer(label);
       caption.getContainer().replaceChildren(stop === null ? "" : element("b", "", data.stops[stop]), stop === null ? "" : sentence("Ruled by", data.rulers));
-      thinLabels();
+      placeLabels(container);
     },
+    close: () => map.remove(),
     middle: () => map.getCenter(),
     words: () => data.pins.map((pin) => element("li", "", ...inWords(pin))),
   };

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from admin_ui.pictures.captions import relation_words
 from entities.access.viewer import is_secret
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
@@ -13,6 +12,7 @@ from entities.queries.truth.lifespans import Lifespans, ends_of, fetch_lifespans
 from entities.queries.truth.ties import ties_among
 from entities.record.fact_lists import dated_ends
 from entities.record.neighbours import neighbours
+from lore_pictures.captions import relation_words
 from timeline import Extent, Verdict, Window
 
 MOST_ENTITIES = 3000

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from admin_ui.pictures.captions import era_suffix
 from entities.canon import Canon
+from lore_pictures.captions import era_suffix
 from timeline import Date, Era
 from timeline.eras import Count
 from timeline.months import GREGORIAN, YEAR_TICKS

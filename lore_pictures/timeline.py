@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from admin_ui.pictures.axis import Axis
-from admin_ui.pictures.captions import window_words
-from admin_ui.pictures.timeline_items import EVENTS, GROUPS, LIVES, OTHERS, OWN, REIGNS, TIES, TimelineItem
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.ontology import BEING_TYPES
 from entities.queries.events.spans import position
+from lore_pictures.axis import Axis
+from lore_pictures.captions import window_words
+from lore_pictures.timeline_items import EVENTS, GROUPS, LIVES, OTHERS, OWN, REIGNS, TIES, TimelineItem
 from timeline import Date, Window
 from timeline.dates import FAR
 from timeline.months import YEAR_TICKS

@@ -12,6 +12,7 @@ from entities.queries.family.stated_kin import stated_kin_of
 from entities.queries.truth.lifespans import Lifespans, fetch_lifespans
 from entities.record.neighbours import NOBODY, neighbours_of_each
 
+USUAL_GENERATIONS, MOST_GENERATIONS = 2, 6
 MOST_OF_ONE_PERSON = 30
 MOST_IN_A_GENERATION = 90
 _MOST_SPOUSES = 8
@@ -53,6 +54,11 @@ class Pedigree(NamedTuple):
     def inferred_siblings(self) -> list[EntityRecord]:
         own = self.ancestors.person.pk
         return [one for one in self.siblings if not self.family.are_stated_siblings(own, one.pk)]
+
+    @property
+    def more(self) -> int:
+        """How many of the person's own parents or children are on later pages."""
+        return max(self.ancestors.more, self.descendants.more)
 
     @property
     def is_empty(self) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from admin_ui.pictures.slider import Slider
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.names.keys import fold
@@ -11,6 +10,7 @@ from entities.queries.maps.occupants import Occupants, Stay
 from entities.queries.maps.pins import Pin, pins_of
 from entities.queries.maps.sheets import Sheet, sheets_of
 from entities.record.images import ImageRecord
+from lore_pictures.slider import Slider
 from timeline import Date, Extent, Window
 
 
@@ -62,7 +62,7 @@ def draw_map(
             {"name": image.name.rpartition(".")[0], "url": url_of(image), "bounds": sheet.bounds(image)}
             for image in sheet.images
         ],
-        "stops": [stop.text for stop in slider.stops],
+        "stops": slider.texts,
         "chosen": slider.chosen,
         "rulers": told(rulers[place.pk]),
         "pins": list(map(drawn, pins)),

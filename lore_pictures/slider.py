@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from admin_ui.pictures.axis import Axis
-from admin_ui.pictures.captions import year_words
 from entities.canon import Canon
+from lore_pictures.axis import Axis
+from lore_pictures.captions import year_words
 from timeline import Date, Extent, Verdict
 from timeline.dates import FAR
 from timeline.months import YEAR_TICKS
@@ -37,6 +37,10 @@ class Slider:
             self.chosen = at = bisect_left(self.stops, typed.low, key=lambda stop: stop.low)
             is_a_stop = [(s.low, s.high) for s in self.stops[at : at + 1]] == [(typed.low, typed.high)]
             self.stops[at : at + (is_a_stop and not typed.uncertain)] = [typed]
+
+    @property
+    def texts(self) -> list[str]:
+        return [stop.text for stop in self.stops]
 
     def changes(self, extent: Extent, verdict_at: Callable[[Date], Verdict]) -> list[Change]:
         """The verdict is asked for only where the extent has an edge, and around the typed date."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from unicodedata import east_asian_width
 
-from admin_ui.words import label
 from entities.canon import Canon
 from entities.phrases import date_range, period
 from entities.queries.truth.lifespans import Lifespan
@@ -22,7 +21,7 @@ def clipped(text: str, room: int) -> str:
 
 
 def relation_words(relation: str) -> str:
-    return label(relation).lower()
+    return relation.replace("_", " ").strip().lower()
 
 
 def window_words(windows: Iterable[Window]) -> str:

@@ -6,15 +6,15 @@ from operator import or_
 from typing import NamedTuple
 from zlib import crc32
 
-from admin_ui.images.addresses import portrait_urls
-from admin_ui.pictures.captions import clipped, relation_words, window_words
-from admin_ui.pictures.graph_contents import Strand, Web
-from admin_ui.pictures.graph_layout import NODE_HEIGHT, NODE_WIDTH, place_nodes
-from admin_ui.pictures.slider import Change, Slider
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.ontology import MENTIONS, PLACE_TYPES
 from entities.phrases import fact_sentence
+from lore_pictures.captions import clipped, relation_words, window_words
+from lore_pictures.graph_contents import Strand, Web
+from lore_pictures.graph_layout import NODE_HEIGHT, NODE_WIDTH, place_nodes
+from lore_pictures.links import Links
+from lore_pictures.slider import Change, Slider
 from timeline import Date, Extent
 
 _HUES = {
@@ -67,6 +67,7 @@ class Node(NamedTuple):
     symbol: str
     changes: list[Change]
     portrait: str
+    url: str
 
 
 class Line(NamedTuple):
@@ -113,7 +114,7 @@ class Graph(NamedTuple):
     @property
     def script_data(self) -> dict[str, object]:
         return {
-            "stops": [stop.text for stop in self.slider.stops],
+            "stops": self.slider.texts,
             "chosen": self.slider.chosen,
             "nodes": [node.changes for node in self.nodes],
             "lines": [{"ends": line.ends, "changes": line.changes} for line in self.lines],
@@ -124,7 +125,7 @@ def hue_of(relation: str) -> str:
     return _HUES.get(relation) or _SPARE_HUES[crc32(relation.encode()) % len(_SPARE_HUES)]
 
 
-def draw_graph(canon: Canon, web: Web, at: Date | None = None) -> Graph:
+def draw_graph(canon: Canon, web: Web, links: Links, at: Date | None = None) -> Graph:
     """The layout takes no account of `at`, so nothing moves when the date does."""
     index = {entity.pk: number for number, entity in enumerate(web.entities)}
     ends = [(index[strand.subject.pk], index[strand.object.pk]) for strand in web.strands]
@@ -135,7 +136,7 @@ def draw_graph(canon: Canon, web: Web, at: Date | None = None) -> Graph:
     lifespans = [web.lifespans.of(entity) for entity in web.entities]
     lives = [reduce(or_, map(Extent.of, lifespan.lives), Extent.NEVER) for lifespan in lifespans]
     slider = Slider(canon, [*lives, *(strand.extent for strand in web.strands)], at)
-    portraits = portrait_urls(canon, [entity.pk for entity in web.entities])
+    portraits = links.portraits([entity.pk for entity in web.entities])
     nodes = [
         Node(
             entity,
@@ -146,6 +147,7 @@ def draw_graph(canon: Canon, web: Web, at: Date | None = None) -> Graph:
             *_TYPE_LOOKS.get(canon.ontology.base_of(entity.type), ("grey", "description")),
             slider.changes(life, lifespan.verdict),
             portraits.get(entity.pk, ""),
+            links.entity(entity),
         )
         for entity, point, lifespan, life in zip(web.entities, points, lifespans, lives, strict=True)
     ]
