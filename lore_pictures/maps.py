@@ -44,7 +44,8 @@ def draw_map(
     def drawn(pin: Pin) -> dict[str, Any]:
         pk = pin.entity.pk if pin.entity else 0
         return {
-            "pin": pin.row.pk,
+            # A row's number counts the hidden rows before it, and only an editor needs it.
+            "pin": None if canon.viewer.is_player else pin.row.pk,
             "at": [pin.lat, pin.long],
             "id": pin.entity and pin.entity.id,
             "name": pin.label,

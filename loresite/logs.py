@@ -10,6 +10,7 @@ OUR_APPS = (
     "admin_ui",
     "mcp_api",
     "lore_tools",
+    "lore_pictures",
     "seed",
     "templates_engine",
     "consistency",

@@ -74,6 +74,7 @@ INSTALLED_APPS = [
     "entities.access.oauth.apps.ToolkitConfig",
     "mcp_api",
     "lore_tools",
+    "lore_pictures",
     "seed",
     "consistency",
     "templates_engine",

@@ -40,6 +40,7 @@ def graph(request: AdminRequest) -> HttpResponse:
     own = set(relations_at(canon.viewer, centre))
     hidden = set(form.given("hide", "").split()) if "hide" in request.GET else usually_hidden(own)
     web = web_around(canon, centre, hidden, form.given("page", 1))
+    links = _links(request.visit, form.data.get("at"))
     kinds = [
         {
             "words": relation_words(name),
@@ -55,9 +56,7 @@ def graph(request: AdminRequest) -> HttpResponse:
         f"Relationships of {centre.name}",
         form,
         entity=centre,
-        graph=draw_graph(canon, web, _links(request.visit, form.data.get("at")), form.given("at"))
-        if web.strands
-        else None,
+        graph=draw_graph(canon, web, links, form.given("at")) if web.strands else None,
         kinds=kinds if own else [],
         more=web.more,
     )
