@@ -1,8 +1,7 @@
 """Using the store from long-lived processes, and saying what went wrong with it."""
 
-import asyncio
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any, TypeVar
 
 from django.db import (
@@ -13,6 +12,8 @@ from django.db import (
     close_old_connections,
     connection,
 )
+
+from lore_base.store_threads import StoreThreads
 
 Result = TypeVar("Result")
 
@@ -43,10 +44,12 @@ _FAULTS = {
     ("SQLITE_BUSY", "40P01"): "Another change was holding the store. Nothing was changed. Try again.",
 }
 
-# Django gives each request a new thread, and with it a new connection. These threads keep theirs.
-_threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="store")
-# Writers that wait for an ingest to end would otherwise take every thread from the readers.
-_writer_threads = ThreadPoolExecutor(max_workers=4, thread_name_prefix="writer")
+
+@cache
+def store_threads() -> StoreThreads:
+    """Django gives each request a new thread, and with it a new connection. These threads keep theirs."""
+    # While one call waits for PostgreSQL, another can use the processor.
+    return StoreThreads(lanes=2 if connection.vendor == "postgresql" else 1)
 
 
 async def in_store_thread(function: Callable[..., Result], *arguments: Any, writes: bool = False) -> Result:
@@ -56,11 +59,12 @@ async def in_store_thread(function: Callable[..., Result], *arguments: Any, writ
         finally:
             close_old_connections()
 
-    return await asyncio.get_running_loop().run_in_executor(_writer_threads if writes else _threads, run)
+    return await store_threads().run(run, writes=writes)
 
 
 def release_connection() -> None:
     """Before a long wait. Requests outnumber the pool's connections, and readers need some."""
+    store_threads().end_turn()
     if connection.vendor == "postgresql" and not connection.in_atomic_block:
         connection.close()
 

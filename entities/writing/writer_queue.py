@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from django.db import connection, transaction
 
-from lore_base.store import release_connection
+from lore_base.store import release_connection, store_threads
 
 _queues: "WeakValueDictionary[str, RLock]" = WeakValueDictionary()
 
@@ -20,6 +20,8 @@ def queued_transaction(world_id: str) -> Iterator[None]:
     if not queue.acquire(blocking=False):
         release_connection()
         queue.acquire()
+        # Among a stream of reads it would crawl, and every later writer with it.
+        store_threads().renew_turn()
     try:
         with transaction.atomic():
             yield
