@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -27,6 +28,11 @@ class ListedFile(NamedTuple):
     # What the tree needs to open it.
     handle: str
 
+    @classmethod
+    def of(cls, handle: str, status: os.stat_result) -> "ListedFile":
+        # The later of the two, since copying tools keep the modification time of what they overwrite with.
+        return cls(status.st_size, max(status.st_mtime_ns, status.st_ctime_ns), handle)
+
 
 @dataclass(slots=True)
 class Listing:
@@ -36,6 +42,8 @@ class Listing:
     # Folders that could not be listed, with a trailing slash. What they said before still stands.
     unlisted: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    # If there are any, only these were looked at. The other entries are those of an earlier listing.
+    saved: Collection[str] = ()
 
 
 class Tree(Protocol):
@@ -130,8 +138,7 @@ def _add(listing: Listing, path: str, item: os.DirEntry[str]) -> None:
     if path in files:
         advice = "Another file has this name in another Unicode form, and only one was read. Rename one."
         listing.problems.append(Problem(path, 1, "error", "Two files with one name", advice))
-    # The later of the two, since copying tools keep the modification time of what they overwrite with.
-    files[path] = ListedFile(status.st_size, max(status.st_mtime_ns, status.st_ctime_ns), item.path)
+    files[path] = ListedFile.of(item.path, status)
 
 
 class SingleFile:

@@ -35,15 +35,17 @@ class Skipped(Exception):
 
 
 def scan(tree: Tree, listing: Listing, root_pk: int | None, config: VaultConfig, progress: Progress) -> Scan:
-    known = {file.path: file for file in known_files(Where().add("root_id = %s", root_pk))} if root_pk else {}
+    entries, where = listing.entries, Where().add("root_id = %s", root_pk)
+    if root_pk and listing.saved:
+        entries = {path: entries[path] for path in listing.saved if path in entries}
+        where.among("path", listing.saved)
+    known = {file.path: file for file in known_files(where)} if root_pk else {}
     unlisted = tuple(listing.unlisted)
     result = Scan(problems=list(listing.problems))
-    result.gone = [
-        f for path, f in known.items() if path not in listing.entries and not path.startswith(unlisted)
-    ]
+    result.gone = [f for path, f in known.items() if path not in entries and not path.startswith(unlisted)]
     doubtful = sorted(
         path
-        for path, entry in listing.entries.items()
+        for path, entry in entries.items()
         if not (
             (before := known.get(path))
             and before.modified == entry.modified != 0
@@ -52,7 +54,7 @@ def scan(tree: Tree, listing: Listing, root_pk: int | None, config: VaultConfig,
     )
     for done, path in enumerate(doubtful):
         progress("Reading", done, len(doubtful))
-        entry, before = listing.entries[path], known.get(path)
+        entry, before = entries[path], known.get(path)
         modified = trusted_time(entry)
         try:
             data = _content(tree, path, entry)

@@ -2,7 +2,8 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,14 +17,18 @@ from lore_base.errors import LoreError
 from lore_base.store import explain_store_error
 from seed.readers.conventions import SETTINGS_FILES
 from seed.sources.locations import location_of
+from seed.sources.watched_folder import WatchedFolder
 from seed.sync import Progress, sync
 from seed.sync.report import full_report, headline, inert, problem_lines
 from seed.sync.roots import root_holding
+from seed.sync.run import sync_tree
 
 _WATCHER = Caller("operator", "watch")
-_QUIET_MS = 500
+# Changes are taken together until none has come for this long, so that one save is one sync.
+_QUIET_MS = 50
+_LONGEST_BURST_MS = 500
 # Network drives and containers may send no events, and a failed sync must be tried again.
-_LOOK_ANYWAY_MS = 30_000
+_LOOK_ANYWAY_SECONDS = 30
 
 
 def _say(text: str) -> None:
@@ -48,6 +53,8 @@ class Watcher:
     on_try: Callable[[], object] | None = None
     last_error: str = ""
     has_synced: bool = False
+    # None until the folder has been synced while watched, and after a sync that failed.
+    _folder: WatchedFolder | None = None
 
     def begin(self, progress: Progress) -> None:
         """The first sync, with its whole report. If it fails, `follow` tries again."""
@@ -73,19 +80,21 @@ class Watcher:
                     *watched,
                     watch_filter=lambda _, changed: bears_on_lore(changed),
                     recursive=recursive,
-                    debounce=_QUIET_MS,
+                    step=_QUIET_MS,
+                    debounce=_LONGEST_BURST_MS,
                     stop_event=stop,
                     rust_timeout=1000,
                     yield_on_timeout=True,
                     ignore_permission_denied=True,
                 )
                 # The first look catches what was saved before the watch began.
-                idle_ms = _LOOK_ANYWAY_MS
+                next_look = time.monotonic()
                 for change in changes:
-                    idle_ms += 1000
-                    if change or idle_ms >= _LOOK_ANYWAY_MS:
-                        idle_ms = 0
+                    if time.monotonic() >= next_look:
                         self._sync(prompted=bool(change))
+                        next_look = time.monotonic() + _LOOK_ANYWAY_SECONDS
+                    elif change:
+                        self._sync(prompted=True, heard={path for _, path in change})
                     if self._identity() != began_on:
                         break
             except (OSError, RuntimeError):
@@ -99,12 +108,22 @@ class Watcher:
         status = (path if path.is_dir() else path.parent).stat()
         return status.st_dev, status.st_ino
 
-    def _sync(self, *, prompted: bool) -> None:
+    def _sync(self, *, prompted: bool, heard: Collection[str] = ()) -> None:
+        """`heard` holds every path that has changed since the last sync, if that is known."""
+        folder, self._folder = self._folder, None
         with self._telling_failure():
             root = root_holding(location_of(self.path), self.world_id)
             if root and root.undone and not prompted:
                 return
-            outcome = sync(self.path, caller=_WATCHER, world=self.world_id, config_file=self.config_file)
+            path, config_file = self.path.expanduser().resolve(), self.config_file
+            if root and root.location == location_of(path) and path.is_dir():
+                folder = folder if folder and folder.location == root.location else WatchedFolder(path)
+                # An undo leaves files that no longer say what the world does, though they have not changed.
+                folder.heard = () if root.undone else heard
+                outcome = sync_tree(folder, self.world_id, caller=_WATCHER, config_file=config_file)
+                self._folder = folder
+            else:
+                outcome = sync(path, caller=_WATCHER, world=self.world_id, config_file=config_file)
             self.has_synced = True
             problems = outcome.new_problems() if outcome.changed else outcome.passing_problems
             if outcome.changed:
