@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Collection
+from contextlib import nullcontext
+from datetime import datetime
 from typing import NamedTuple
 
-from django.db import OperationalError, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from consistency.changes import units_to_recheck
@@ -15,7 +17,7 @@ from consistency.violation_updates import Difference, store
 from consistency.violations import described, violations_with_ids
 from entities.canon import open_canon
 from entities.record.sql_backend import SqlGraph
-from entities.worlds import WorldState, all_worlds
+from entities.worlds import WorldState, all_worlds, find_world
 from entities.writing import Revision, locked
 from lore_base import sql
 
@@ -24,6 +26,14 @@ logger = logging.getLogger(__name__)
 # As the unit and rule of a failure: the check itself broke, so what is stored may be out of date.
 _EVERYTHING = "all"
 _MOST_NOTED = 1000
+_TRIES_WITHOUT_LOCK = 2
+
+
+class _Check(NamedTuple):
+    checker: Checker
+    # What is wrong with each rule that was set aside, by its id.
+    unknown: dict[str, str]
+    started_at: datetime
 
 
 class FullRun(NamedTuple):
@@ -33,8 +43,15 @@ class FullRun(NamedTuple):
 
 
 def run_full_check(world: WorldState, actor: str, trigger: str = CheckRun.Trigger.DEMAND) -> FullRun:
+    """It holds up writers only to record what it found, unless they keep changing the world under it."""
+    for _ in range(_TRIES_WITHOUT_LOCK):
+        with sql.snapshot():
+            check = _check_all(_checker(seen := find_world(world.id)))
+        with locked(world) as current:
+            if current == seen:
+                return _record(check, actor, trigger)
     with locked(world) as current:
-        return _check_all(_checker(current), actor, trigger)
+        return _record(_check_all(_checker(current)), actor, trigger)
 
 
 def run_nightly() -> list[CheckRun]:
@@ -55,7 +72,8 @@ def check_revision(revision: Revision) -> None:
     world = revision.world
     revision.notes |= {"violations": [], "violation_count": 0}
     try:
-        with transaction.atomic():
+        # An unfinished world is in no transaction, and one here would hold the store for the whole check.
+        with transaction.atomic() if connection.in_atomic_block else nullcontext():
             opened = _check_changes(revision)
             shown = described(world, violations_with_ids(world, opened[:_MOST_NOTED]))
             revision.notes |= {"violations": shown, "violation_count": len(opened)}
@@ -77,7 +95,7 @@ def _check_changes(revision: Revision) -> list[str]:
     is_stale = failed != _unknown_names(checker, None if every else failed).keys()
     units = None if is_stale else units_to_recheck(revision, checker)
     if units is None:
-        return _check_all(checker, revision.caller.name, CheckRun.Trigger.WRITE).difference.opened
+        return _record(_check_all(checker), revision.caller.name, CheckRun.Trigger.WRITE).difference.opened
     checker.set_aside(failed)
     return store(checker, checker.check_units(units)).opened if units else []
 
@@ -97,10 +115,16 @@ def _checker(world: WorldState) -> Checker:
     return Checker(open_canon(world, graph=SqlGraph()))
 
 
-def _check_all(checker: Checker, actor: str, trigger: str) -> FullRun:
-    world, started_at = checker.lore.canon.world, timezone.now()
+def _check_all(checker: Checker) -> _Check:
+    started_at = timezone.now()
     checker.set_aside(unknown := _unknown_names(checker))
     checker.check_world()
+    return _Check(checker, unknown, started_at)
+
+
+def _record(check: _Check, actor: str, trigger: str) -> FullRun:
+    checker, unknown, started_at = check
+    world = checker.lore.canon.world
     difference = store(checker, None)
     RuleFailure.objects.bulk_create(
         RuleFailure(world_id=world.pk, rule_id=rule_id, unit=UNKNOWN_NAME, message=fault)

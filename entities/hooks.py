@@ -21,6 +21,9 @@ class Hooks(Protocol):
     def world_beginning(self, revision: "Revision") -> None:
         """A world's first revision may still be added to."""
 
+    def shared_settings(self) -> object:
+        """What a new world takes from outside itself, in a form that differs if that has changed."""
+
     def fitted_fields(self, canon: "Canon", type_name: str, fields: "Fields", *, is_new: bool) -> "Fields":
         """The fields that an edit is to set. They may be refused."""
 

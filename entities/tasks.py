@@ -9,6 +9,7 @@ from entities.jobs import every, run_waiting_jobs
 from entities.jobs.broker import PULSE_SECONDS, record_pulse
 from entities.jobs.queue import submit_nightly_jobs
 from entities.jobs.wakeups import PROJECT, RUN_JOBS
+from entities.writing.unfinished_world import sweep_unfinished_world
 from lore_base.locks import lock
 
 # A worker has more threads than this, so that long jobs never hold up the other tasks.
@@ -25,6 +26,7 @@ def run_jobs() -> None:
 
 
 every(60, "submit-nightly-jobs")(submit_nightly_jobs)
+every(60, "sweep-unfinished-world")(sweep_unfinished_world)
 
 if settings.REDIS_URL:
     every(PULSE_SECONDS, "pulse")(record_pulse)

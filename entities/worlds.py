@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from entities.access.roles import Caller
 from entities.access.sharing import Sharing
 from entities.models import World
+from entities.models.lore import UNFINISHED
 from entities.names.keys import MAX_SLUG_LENGTH, fold, slugify
 from entities.ontology import Ontology
 from lore_base import sql
@@ -22,6 +23,7 @@ from timeline.story_dates import with_sessions
 DEFAULT_WORLD = "default"
 # In a stored calendar: the settings for players, where secret dates have added to the world's own.
 FOR_PLAYERS = "for_players"
+_STAMPS = f"SELECT id, stamp FROM setting WHERE slug <> '{UNFINISHED}'"
 
 
 class StoredClock(NamedTuple):
@@ -110,7 +112,7 @@ def _load(pk: int, stamp: str) -> WorldState:
 
 
 def all_worlds() -> list[WorldState]:
-    return [_load(pk, stamp) for pk, stamp in sql.rows("SELECT id, stamp FROM setting ORDER BY slug")]
+    return [_load(*row) for row in sql.rows(f"{_STAMPS} ORDER BY slug")]
 
 
 def worlds_of(caller: Caller) -> list[WorldState]:
@@ -155,7 +157,7 @@ def find_world(world_id: str | None) -> WorldState:
 
 
 def _with_id(world_id: str) -> list[WorldState]:
-    return [_load(*row) for row in sql.rows("SELECT id, stamp FROM setting WHERE slug = %s", [world_id])]
+    return [_load(*row) for row in sql.rows(f"{_STAMPS} AND slug = %s", [world_id])]
 
 
 def _choose(worlds: list[WorldState], world_id: str | None) -> WorldState:

@@ -50,4 +50,10 @@ def _file_lock(digest: str, wait: bool) -> Iterator[bool]:
     folder = settings.LORE_HOME / "locks"
     folder.mkdir(exist_ok=True)
     with (folder / digest).open("ab") as file:
-        yield locks.lock(file, locks.LOCK_EX if wait else locks.LOCK_EX | locks.LOCK_NB)
+        taken = locks.lock(file, locks.LOCK_EX if wait else locks.LOCK_EX | locks.LOCK_NB)
+        try:
+            yield taken
+        finally:
+            # Closing would not free it while a child process that was forked meanwhile has the file.
+            if taken:
+                locks.unlock(file)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from django.db import OperationalError, connection, transaction
 
 from lore_base import sql
+from lore_base.short_writes import long_work
 
 _TIMED_OUT = "57014"
 _SECONDS_BETWEEN_TRIES = 0.5
@@ -19,7 +20,7 @@ def store_to_oneself() -> Iterator[None]:
     PostgreSQL's TRUNCATE locks tables one by one, which deadlocks with a reader who takes them in another
     order. So they are all taken first, and let go again before a deadlock would be declared, at one second.
     """
-    with transaction.atomic():
+    with long_work(), transaction.atomic():
         while connection.vendor == "postgresql" and not _lock_every_table():
             time.sleep(_SECONDS_BETWEEN_TRIES)
         yield

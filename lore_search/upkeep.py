@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from django.db import connection
 
+from entities.models.lore import UNFINISHED
 from entities.worlds import find_world
 from lore_base import sql
 from lore_base.errors import NotFound
@@ -14,7 +15,8 @@ from lore_search.models import INDEX_VERSION
 def index_outdated_worlds() -> None:
     """Those of an older release, or of its backups."""
     outdated = "id NOT IN (SELECT world_id FROM search_index WHERE version = %s)"
-    for (world_id,) in sql.rows(f"SELECT slug FROM setting WHERE {outdated}", [INDEX_VERSION]):
+    query = f"SELECT slug FROM setting WHERE {outdated} AND slug <> %s"
+    for (world_id,) in sql.rows(query, [INDEX_VERSION, UNFINISHED]):
         # Imported late, since every command asks and nearly none has work to do.
         from lore_search.keyword_index import index_world
 

@@ -25,7 +25,7 @@ _CONNECTION = {
 
 def embedded(home: Path) -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "loresite.sqlite",
         "NAME": home / "lore.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {

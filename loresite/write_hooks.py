@@ -23,6 +23,9 @@ class WriteHooks(Hooks):
 
             install(revision)
 
+    def shared_settings(self) -> object:
+        return dict(TemplateOffer.objects.filter(world=None).values_list("key", "text"))
+
     def fitted_fields(self, canon: Canon, type_name: str, fields: Fields, *, is_new: bool) -> Fields:
         if type_name not in canon.ontology.shapes:
             return fields

@@ -13,6 +13,9 @@ from entities.access.audience import PUBLIC
 from entities.names.keys import MAX_NAME_LENGTH
 from entities.text.present_keys import PRESENT_KEYS
 
+# The id of a world until it is whole: see `entities.writing.unfinished_world`. No name gives this id.
+UNFINISHED = "(unfinished)"
+
 
 class OrdinalField(models.CharField):
     """Text that sorts by code point in every database, so that pages come in one order everywhere."""
@@ -30,6 +33,11 @@ def _part_of(model: str, related_name: str, **options: Any) -> Any:
 def knowers_column() -> Any:
     """Derived from reveals, as `entities.access.viewer.list_knowers` writes it."""
     return models.TextField(null=True)
+
+
+class _WholeWorlds(models.Manager["World"]):
+    def get_queryset(self) -> models.QuerySet["World"]:
+        return super().get_queryset().exclude(slug=UNFINISHED)
 
 
 class World(models.Model):
@@ -51,6 +59,8 @@ class World(models.Model):
     sharing = models.JSONField(default=dict)
     # As `entities.writing.known_rows.Basis` writes it. Null while nothing is revealed.
     reveal_basis = models.JSONField(null=True)
+
+    objects = _WholeWorlds()
 
     class Meta:
         db_table = "setting"

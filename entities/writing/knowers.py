@@ -61,7 +61,7 @@ class Basis(NamedTuple):
 
 
 def basis_in(world_pk: int) -> Basis:
-    return Basis.stored(World.objects.values_list("reveal_basis", flat=True).get(pk=world_pk))
+    return Basis.stored(World._base_manager.values_list("reveal_basis", flat=True).get(pk=world_pk))
 
 
 def knowers_in(world_pk: int) -> list[int]:

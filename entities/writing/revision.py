@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 from uuid import uuid4
 
@@ -37,6 +37,8 @@ from lore_base.errors import Forbidden, Invalid, NotFound, quoted
 _FACE_KINDS = (Attribute.Kind.NAME.value, Attribute.Kind.TYPE.value)
 _FEW_ENTITIES = 400
 _MANY_ROWS = 5_000
+# Not the id, which an unfinished world must not be given yet.
+_REVISED = [field.name for field in World._meta.fields if field.name not in ("id", "slug")]
 
 
 class Revision:
@@ -181,7 +183,7 @@ class Revision:
         world_row.stamp = uuid4().hex
         canon = open_canon(WorldState.of(world_row), graph=SqlGraph())
         world_row.reveal_basis = mark_known_rows(self.ledger, canon, world_row.reveal_basis)
-        world_row.save()
+        world_row.save(update_fields=_REVISED)
         if self.ledger.seen or self.ledger.clashes:
             self.ledger.after |= {"seen": self.ledger.seen, "clashes": self.ledger.clashes}
         LoreEvent.objects.create(
@@ -219,21 +221,33 @@ def locked(world: WorldState) -> Iterator[WorldState]:
         yield WorldState.of(world_row)
 
 
+def new_world_settings(world_id: str, is_demo: bool = False) -> dict[str, Any]:
+    sharing = Sharing(everything=is_demo).as_json()
+    return {"name": world_id, "is_demo": is_demo, "sharing": sharing, "stamp": uuid4().hex}
+
+
 @contextmanager
 def revise(
-    world_id: str, *, caller: Caller, action: str, create: bool = False, is_demo: bool = False
+    world_id: str,
+    *,
+    caller: Caller,
+    action: str,
+    create: bool = False,
+    is_demo: bool = False,
+    unfinished: World | None = None,
 ) -> Iterator[Revision]:
-    """Change a world wholly or not at all. Writers to one world take turns; readers never wait."""
+    """Change a world wholly or not at all. Writers to one world take turns; readers never wait.
+
+    `unfinished` is a row from `unfinished_world`, which nobody else can reach and so needs no transaction.
+    """
     if not caller.may_write:
         raise Forbidden(f"A {caller.role} cannot change a world. Ask its owner for the editor role.")
     if not caller.reaches(world_id):
         raise NotFound(f"No world is called {quoted(world_id)}.")
-    with queued_transaction(world_id):
-        if create:
-            sharing = Sharing(everything=is_demo).as_json()
-            defaults = {"name": world_id, "is_demo": is_demo, "sharing": sharing, "stamp": uuid4().hex}
-            World.objects.get_or_create(slug=world_id, defaults=defaults)
-        world_row = World.objects.select_for_update().filter(slug=world_id).first()
+    with nullcontext() if unfinished else queued_transaction(world_id):
+        if create and not unfinished:
+            World.objects.get_or_create(slug=world_id, defaults=new_world_settings(world_id, is_demo))
+        world_row = unfinished or World.objects.select_for_update().filter(slug=world_id).first()
         if world_row is None:
             raise NotFound(f"No world is called {quoted(world_id)}.")
         revision = Revision(world_row, caller, action)

@@ -9,6 +9,8 @@ from django.core.management.color import no_style
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from entities.models.lore import UNFINISHED
+from entities.models.world_rows import path_to_world
 from lore_base import sql
 
 Table = type[models.Model]
@@ -45,7 +47,7 @@ def _copy(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
     # Plain inserts, since saving a model would stamp `auto_now` columns afresh.
     fields = [field for field in table._meta.local_fields if field.concrete and not field.generated]
     adapters = {at: adapt for at, field in enumerate(fields) if (adapt := _adapter(field, target))}
-    found = table._base_manager.using(source.alias).order_by().values_list(*(f.attname for f in fields))
+    found = _whole(table, source).order_by().values_list(*(field.attname for field in fields))
     name, columns = target.ops.quote_name(table._meta.db_table), [str(field.column) for field in fields]
     count, rows = 0, map(list, found.iterator(_ROWS_AT_ONCE))
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
@@ -55,6 +57,13 @@ def _copy(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
         sql.insert(name, columns, batch, target)
         count += len(batch)
     return count
+
+
+def _whole(table: Table, source: BaseDatabaseWrapper) -> "models.QuerySet[Any]":
+    """Its rows, less those of a world that is still being written."""
+    rows = table._base_manager.using(source.alias)
+    path = path_to_world(table)
+    return rows.all() if path is None else rows.exclude(**{f"{path}slug": UNFINISHED})
 
 
 def _adapter(field: "models.Field[Any, Any]", target: BaseDatabaseWrapper) -> Callable[[Any], Any] | None:

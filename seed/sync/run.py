@@ -1,4 +1,4 @@
-"""A sync from start to end: scan with no lock held, then publish in one transaction."""
+"""A sync from start to end: scan with no lock held, then publish all at once."""
 
 import gc
 from collections.abc import Callable, Iterator
@@ -9,6 +9,7 @@ from entities.access.roles import Caller
 from entities.names.keys import fold
 from entities.worlds import all_worlds, world_id_for
 from entities.writing import Revision, revise
+from entities.writing.unfinished_world import Overtaken, unfinished_world, would_hold_up_others
 from lore_base import sql
 from lore_base.errors import Invalid, NotFound
 from lore_base.sql import Where
@@ -29,9 +30,8 @@ from seed.sync.rule_problems import rule_problems
 from seed.sync.saved_settings import NAME, SAVED
 from seed.sync.scan import Scan, scan
 
-
-class _Overtaken(Exception):
-    """Another sync of the same world was published while this one scanned."""
+# Less is written in a moment.
+_LARGE_BYTES = 100_000
 
 
 def sync(
@@ -117,10 +117,13 @@ def sync_tree(
         if on_scan:
             on_scan(listing, found)
 
-        with sql.trial(dry_run):
-            with revise(world_id, caller=caller, action="ingest", create=True, is_demo=is_demo) as revision:
+        is_apart = not is_demo and _is_large(listing) and would_hold_up_others(world_id)
+        with unfinished_world(world_id, is_undone=dry_run) if is_apart else sql.trial(dry_run) as row:
+            with revise(
+                world_id, caller=caller, action="ingest", create=True, is_demo=is_demo, unfinished=row
+            ) as revision:
                 if _generations(world_id) != generations:
-                    raise _Overtaken
+                    raise Overtaken
                 if revision.ledger.number == 1 and tree.location.startswith(UPLOADED):
                     _name_new_world(revision, config.config.name, tree.name, is_named=is_named)
                 root = root or Root(world=revision.world_row)
@@ -135,8 +138,12 @@ def sync_tree(
 
     with _without_cycle_collection(), sql.room_for_many_rows():
         while True:
-            with suppress(_Overtaken):
+            with suppress(Overtaken):
                 return attempt()
+
+
+def _is_large(listing: Listing) -> bool:
+    return sum(file.size for file in (*listing.entries.values(), *listing.images.values())) >= _LARGE_BYTES
 
 
 def _name_new_world(revision: Revision, filed: str | None, name: str, *, is_named: bool) -> None:

@@ -115,7 +115,7 @@ print(*{"celery", "kombu", "neo4j", "psycopg", "redis"} & set(sys.modules))
 """
     theirs = {"DATABASE_URL": "postgresql:///real", "REDIS_URL": "redis:///0", "LORE_GRAPH_BACKEND": "neo4j"}
     assert python(code, DJANGO_SETTINGS_MODULE="tests.settings", **theirs) == [
-        "django.db.backends.sqlite3",
+        "loresite.sqlite",
         "sql",
     ]
 

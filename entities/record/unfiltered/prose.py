@@ -10,6 +10,7 @@ from entities.record.fact_keys import rank_of
 from entities.record.ledger import Ledger
 from entities.record.rows import FACTS
 from entities.record.unfiltered.rows import read_from_prose
+from entities.models.lore import UNFINISHED
 from lore_base import sql
 from lore_base.sql import Where
 
@@ -49,7 +50,8 @@ def unread_sources(world_pk: int) -> dict[int, int]:
 
 
 def worlds_with_unread_prose() -> list[int]:
-    return [pk for (pk,) in sql.rows("SELECT DISTINCT world_id FROM source WHERE unread")]
+    query = "SELECT id FROM setting WHERE id IN (SELECT world_id FROM source WHERE unread) AND slug <> %s"
+    return [pk for (pk,) in sql.rows(query, [UNFINISHED])]
 
 
 def mark_unread(source_pks: Collection[int], unread: bool = True) -> None:
