@@ -1,6 +1,5 @@
 """When prose is read: a little inside the write that changed it, and more in revisions of its own."""
 
-import time
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
@@ -15,15 +14,17 @@ from entities.record.unfiltered.prose import (
     sources_with_prose,
     unread_sources,
 )
-from entities.worlds import WorldState
-from entities.writing import Revision, revise
+from entities.worlds import WorldState, find_world
+from entities.writing import Revision, Statement, revise
 from entities.writing.derived_entities import settle_entities
 from entities.writing.inferred_rows import (
     restate_inferred_facts,
     restate_inferred_types,
     sources_of_confirmed_facts,
 )
+from lore_base import sql
 from lore_base.errors import Invalid
+from lore_base.locks import lock
 from seed.inference.outdated import outdated_by, speaking_of
 
 if TYPE_CHECKING:
@@ -36,8 +37,6 @@ READER = Caller("the prose reader", "job")
 MOST_IN_A_WRITE = 100_000
 MOST_IN_A_BATCH = 300_000
 _COST_OF_A_NOTE = 300
-# Longer than SQLite lets a waiting writer sleep.
-_PAUSE_SECONDS = 0.12
 
 
 def follow_revision(revision: Revision) -> None:
@@ -73,11 +72,35 @@ def read_unread(world: WorldState, progress: "Progress") -> int:
         total = done + len(waiting)
         for batch in _batches(waiting):
             progress("Reading prose", done, total)
-            if done and not connection.in_atomic_block:
-                time.sleep(_PAUSE_SECONDS)
-            read_now(world, batch)
+            if connection.in_atomic_block or is_little({pk: waiting[pk] for pk in batch}):
+                read_now(world, batch)
+            else:
+                # Or two processes would both read it.
+                with lock(f"read prose {world.pk}", wait=True):
+                    _read_between_writes(world, batch)
             done += len(batch)
     return done
+
+
+def _read_between_writes(world: WorldState, batch: set[int]) -> None:
+    """Like `read_now`, but writers wait only while the result is stored, unless one changes the world."""
+    with sql.snapshot():
+        seen, sources = find_world(world.id), unread_sources(world.pk).keys() & batch
+        types = _stated_types(seen, sources)
+    if not sources:
+        return
+    with revise(world.id, caller=READER, action=READ_PROSE) as revision:
+        if revision.world != seen:
+            return _read(revision, unread_sources(world.pk).keys() & batch)
+        mark_unread(prose_sizes(_store_types(revision, sources, types)))
+    with sql.snapshot():
+        seen = revision.world
+        facts = _notes(seen, sources).facts(set()) if find_world(world.id) == seen else {}
+    with revise(world.id, caller=READER, action=READ_PROSE) as revision:
+        if revision.world != seen:
+            return _read(revision, unread_sources(world.pk).keys() & batch)
+        restate_inferred_facts(revision, sources, facts)
+        mark_unread(sources, False)
 
 
 def refuse_undo(event: LoreEvent) -> None:
@@ -107,18 +130,25 @@ def _batches(sizes: Mapping[int, int]) -> Iterator[set[int]]:
 def _read(revision: Revision, sources: set[int]) -> None:
     if sources:
         sources = sources | _or_later(_read_types(revision, sources) - sources)
-        restate_inferred_facts(revision, sources, _notes(revision, sources).facts(revision.ledger.touched))
+        facts = _notes(revision.world, sources).facts(revision.ledger.touched)
+        restate_inferred_facts(revision, sources, facts)
         mark_unread(sources, False)
 
 
 def _read_types(revision: Revision, sources: set[int]) -> set[int]:
-    """Returns the notes that speak of an entity whose type this changes."""
-    if not sources:
-        return set()
-    ledger = revision.ledger
+    return _store_types(revision, sources, _stated_types(revision.world, sources)) if sources else set()
+
+
+def _stated_types(world: WorldState, sources: set[int]) -> Mapping[int, Statement]:
     untyped = sources - {pk for pk, is_inferred in priorities_of_types(sources) if not is_inferred}
+    return _notes(world, untyped).types() if untyped else {}
+
+
+def _store_types(revision: Revision, sources: set[int], types: Mapping[int, Statement]) -> set[int]:
+    """Returns the notes that speak of an entity whose type this changes."""
+    ledger = revision.ledger
     counts, retyped = ledger.counts.total(), set(ledger.retyped)
-    restate_inferred_types(revision, sources, _notes(revision, untyped).types() if untyped else {})
+    restate_inferred_types(revision, sources, types)
     if ledger.counts.total() == counts:
         return set()
     settle_entities(ledger, revision.world.ontology)
@@ -133,8 +163,8 @@ def _or_later(sources: Collection[int]) -> set[int]:
     return set()
 
 
-def _notes(revision: Revision, sources: Collection[int]) -> "Notes":
+def _notes(world: WorldState, sources: Collection[int]) -> "Notes":
     # The reader loads numpy, and most writes change no prose.
     from seed.inference.notes import Notes
 
-    return Notes(revision.world, prose_sizes(sources))
+    return Notes(world, prose_sizes(sources))
