@@ -23,15 +23,17 @@ def long_work(*, wait: bool = True) -> AbstractContextManager[bool]:
 def short_writes() -> Iterator[None]:
     """Each write in the block commits by itself, so no reader must be able to reach what it writes.
 
-    Nothing may be written while a `sql.stream` is half read. A power cut may lose these writes until the
-    next transaction after the block has committed.
+    Others write between them, so a key that was free a moment ago may not be. A power cut may lose these
+    writes until the next transaction after the block has committed.
     """
     [(usual,)] = sql.rows("PRAGMA synchronous")
     sql.execute("PRAGMA synchronous = NORMAL")
+    streaming = sql.may_stream.set(False)
     try:
         with connection.execute_wrapper(_in_turns):
             yield
     finally:
+        sql.may_stream.reset(streaming)
         sql.execute(f"PRAGMA synchronous = {usual:d}")
 
 

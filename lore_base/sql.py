@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -17,6 +18,8 @@ from lore_base.batches import batched
 _ROWS_A_STATEMENT = 1000
 _BULK_CACHE_KB = 256_000
 _EACH = "SELECT value FROM json_each(%s)"
+# Off between short writes: SQLite refuses to write while a query that began before another's write is open.
+may_stream = ContextVar("may_stream", default=True)
 
 
 def rows(sql: str, params: Sequence[Any] = ()) -> list[Any]:
@@ -143,6 +146,9 @@ def delete(table: str, where: Where) -> None:
 
 def stream(query: str, where: Where) -> Iterator[Any]:
     """Like `select`, for rows that are too many to hold as objects all at once."""
+    if not may_stream.get():
+        yield from select(query, where)
+        return
     with connection.cursor() as cursor:
         cursor.execute(f"{query} WHERE {where}", where.params)
         while batch := cursor.fetchmany(_ROWS_A_STATEMENT):

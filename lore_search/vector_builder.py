@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 
+from entities.models.lore import UNFINISHED
 from lore_base import sql
 from lore_base.locks import lock
 from lore_base.sql import Where
@@ -22,9 +23,8 @@ _resting_until = 0.0
 
 
 def _lacking(model: str) -> Where:
-    return Where().add(
-        "NOT EXISTS (SELECT 1 FROM search_vector WHERE model = %s AND digest = x.digest)", model
-    )
+    where = Where().add("x.world_id NOT IN (SELECT id FROM setting WHERE slug = %s)", UNFINISHED)
+    return where.add("NOT EXISTS (SELECT 1 FROM search_vector WHERE model = %s AND digest = x.digest)", model)
 
 
 def count_missing(model: str) -> int:
@@ -53,7 +53,7 @@ def build_vectors(files: model_files.ModelFiles) -> Iterator[int]:
 def build_for_a_while() -> None:
     """The task. It downloads nothing until there is a passage to embed."""
     global _finished, _resting_until
-    stamps = sql.rows("SELECT stamp FROM setting ORDER BY id")
+    stamps = sql.rows("SELECT stamp FROM setting WHERE slug <> %s ORDER BY id", [UNFINISHED])
     if stamps == _finished or time.monotonic() < _resting_until:
         return
     with lock("vectors") as taken:

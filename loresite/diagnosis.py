@@ -134,7 +134,7 @@ def _handlers() -> Iterator[Finding]:
 
 
 def _worlds() -> Verdict:
-    locations = map(path_at, Root.objects.filter(world__is_demo=False).values_list("location", flat=True))
+    locations = (path_at(root.location) for root in Root.of_every_world().filter(world__is_demo=False))
     # A shared store's vaults may well be on other machines.
     missing = [str(path) for path in locations if path.is_absolute() and not path.exists()]
     if missing and connection.vendor == "sqlite":

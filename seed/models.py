@@ -3,6 +3,7 @@
 from django.db import models
 
 from entities.models import Job, World
+from entities.models.lore import UNFINISHED
 
 # Only so much of a file's hints, since PostgreSQL limits the size of an index entry.
 HINTS_INDEXED = 400
@@ -24,6 +25,10 @@ class Root(models.Model):
 
     class Meta:
         db_table = "root"
+
+    @classmethod
+    def of_every_world(cls) -> "models.QuerySet[Root]":
+        return cls.objects.exclude(world__slug=UNFINISHED)
 
 
 class SyncedFile(models.Model):

@@ -65,13 +65,18 @@ def _finish(world_row: World, shared: object) -> None:
 
 
 def sweep_unfinished_world() -> None:
-    with long_work(wait=False) as taken:
-        if taken:
-            _sweep()
+    if not connection.in_atomic_block and _unfinished():
+        with long_work(wait=False) as taken:
+            if taken:
+                _sweep()
+
+
+def _unfinished() -> list[int]:
+    return [pk for (pk,) in sql.rows("SELECT id FROM setting WHERE slug = %s", [UNFINISHED])]
 
 
 def _sweep() -> None:
-    for (world_pk,) in sql.rows("SELECT id FROM setting WHERE slug = %s", [UNFINISHED]):
+    for world_pk in _unfinished():
         with short_writes():
             for table, path in _tables_of_a_world():
                 name, key = table._meta.db_table, table._meta.pk.column

@@ -7,6 +7,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from entities.models.lore import UNFINISHED
 from lore_base import sql
 from lore_base.disk import writing_in
 from lore_base.errors import Invalid, LoreError, NotFound
@@ -61,7 +62,8 @@ def _copy_store(database: Path) -> Manifest:
         migrate(scratch, latest)
         with transaction.atomic(scratch.alias):
             rows = replace_tables(loader.project_state(latest).apps, store, scratch)
-        worlds = [slug for (slug,) in sql.rows("SELECT slug FROM setting ORDER BY slug")]
+        ids = sql.rows("SELECT slug FROM setting WHERE slug <> %s ORDER BY slug", [UNFINISHED])
+        worlds = [slug for (slug,) in ids]
     return Manifest(
         version("lore-engine"), timezone.now().isoformat(timespec="seconds"), worlds, applied, rows
     )

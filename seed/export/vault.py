@@ -68,7 +68,7 @@ def export_world(
 
 
 def check_outside_vaults(folder: Path) -> None:
-    for location, world_id in Root.objects.values_list("location", "world__slug"):
+    for location, world_id in Root.of_every_world().values_list("location", "world__slug"):
         if lies_in(location_of(folder), location):
             raise Invalid(
                 f"{folder} lies in {location}, which the world {world_id} is synced from and which is "

@@ -91,14 +91,16 @@ def _read_between_writes(world: WorldState, batch: set[int]) -> None:
         return
     with revise(world.id, caller=READER, action=READ_PROSE) as revision:
         if revision.world != seen:
-            return _read(revision, unread_sources(world.pk).keys() & batch)
+            _read(revision, unread_sources(world.pk).keys() & batch)
+            return
         mark_unread(prose_sizes(_store_types(revision, sources, types)))
     with sql.snapshot():
         seen = revision.world
         facts = _notes(seen, sources).facts(set()) if find_world(world.id) == seen else {}
     with revise(world.id, caller=READER, action=READ_PROSE) as revision:
         if revision.world != seen:
-            return _read(revision, unread_sources(world.pk).keys() & batch)
+            _read(revision, unread_sources(world.pk).keys() & batch)
+            return
         restate_inferred_facts(revision, sources, facts)
         mark_unread(sources, False)
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from entities.models import World
-from entities.models.lore import UNFINISHED
 from entities.names.keys import fold
 from entities.worlds import world_id_for
 from lore_base.errors import Invalid, NotFound
@@ -98,7 +97,7 @@ def _hiding(config: VaultConfig) -> tuple[object, ...]:
 
 def root_holding(location: str, world_id: str | None) -> Root | None:
     """The root that is at this location, or else a folder around it, in this world or in just one."""
-    roots = Root.objects.select_related("world").exclude(world__slug=UNFINISHED)
+    roots = Root.of_every_world().select_related("world")
     roots = roots.filter(world__slug=world_id) if world_id else roots.filter(world__is_demo=False)
     around = [root for root in roots if lies_in(location, root.location)]
     nearest = [root for root in around if len(root.location) == max(len(r.location) for r in around)]

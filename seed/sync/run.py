@@ -9,7 +9,12 @@ from entities.access.roles import Caller
 from entities.names.keys import fold
 from entities.worlds import all_worlds, world_id_for
 from entities.writing import Revision, revise
-from entities.writing.unfinished_world import Overtaken, unfinished_world, would_hold_up_others
+from entities.writing.unfinished_world import (
+    Overtaken,
+    sweep_unfinished_world,
+    unfinished_world,
+    would_hold_up_others,
+)
 from lore_base import sql
 from lore_base.errors import Invalid, NotFound
 from lore_base.sql import Where
@@ -96,6 +101,8 @@ def sync_tree(
     With `is_named`, an upload's new world takes the tree's name, whatever its lore.yaml says.
     """
     roots.check_not_mixed(world_id, is_demo=is_demo)
+    # Where no server runs, no schedule does this.
+    sweep_unfinished_world()
 
     def attempt() -> Outcome:
         generations = _generations(world_id)
@@ -186,7 +193,8 @@ def remove_root(path: Path, *, caller: Caller, world: str | None = None, dry_run
     root = roots.root_holding(location, roots.named_world(world) if world else None)
     if root is None or root.location != location:
         listed = "; ".join(
-            f"{r.location} (--world {r.world.slug})" for r in Root.objects.filter(world__is_demo=False)
+            f"{r.location} (--world {r.world.slug})"
+            for r in Root.of_every_world().filter(world__is_demo=False)
         )
         raise NotFound(f"{location} is not the root of exactly one world. Roots: {listed or 'none'}.")
     with sql.trial(dry_run):

@@ -1,5 +1,8 @@
 """Facts that are read from prose: what they say, who sees them, and how they follow their notes."""
 
+from contextlib import contextmanager
+from types import SimpleNamespace
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -7,11 +10,12 @@ from django.test.utils import CaptureQueriesContext
 from entities.editing.editor import Editor
 from entities.editing.inferences import judge_inferred
 from entities.jobs import run_waiting_jobs
-from entities.models import Fact, Job, Source
+from entities.models import Entity, Fact, Job, Source
 from entities.worlds import find_world
 from entities.writing import revise
+from lore_base import sql
 from lore_base.errors import Invalid
-from seed.inference import cast, notes, runs
+from seed.inference import cast, notes, runs, views
 from seed.inference.background import submit_if_unread
 from seed.sync.outcome import no_progress
 from tests.support.processes import eventually
@@ -274,6 +278,29 @@ def test_a_server_reads_what_waits_in_one_job(world, no_room, monkeypatch):
     submit_if_unread()
     assert [job.result for job in Job.objects.all()] == [{"notes": 1}]
     assert guesses() == ["Ada MEMBER_OF Guild"] and not Source.objects.filter(unread=True)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("changed_while", [None, "types", "facts"])
+def test_much_prose_is_read_with_no_lock_held(world, no_room, monkeypatch, changed_while):
+    monkeypatch.setattr(runs, "MOST_IN_A_BATCH", 10**6)
+    world.sync({ADA: MEMBER, "Dara.md": "Dara is a woman who lives in [[Weir]]."})
+    held, snapshot, steps = [], sql.snapshot, iter(["types", "facts"])
+
+    @contextmanager
+    def then_changed():
+        with snapshot():
+            yield
+        if next(steps, "") == changed_while:
+            world.sync({ADA: "Ada is a member of [[Maw]]."})
+
+    read = views.read_note
+    monkeypatch.setattr(views, "read_note", lambda *a: held.append(connection.in_atomic_block) or read(*a))
+    monkeypatch.setattr(runs, "sql", SimpleNamespace(snapshot=then_changed))
+    runs.read_unread(find_world("w"), no_progress)
+    assert guesses() == [f"Ada MEMBER_OF {'Maw' if changed_while else 'Guild'}", "Dara LOCATED_IN Weir"]
+    assert Entity.objects.get(name="Dara").type == "Person" and not Source.objects.filter(unread=True)
+    assert held and any(held) == bool(changed_while)
 
 
 def test_one_changed_note_is_all_that_is_read(world, monkeypatch):

@@ -29,8 +29,9 @@ from django.db import transaction
 from entities.hooks import hooks
 from loresite.cli import main
 send = lambda: os.kill(os.getpid(), getattr(signal, name))
-own, step = hooks().revision_written, lambda: send() if moment == "written" else transaction.on_commit(send)
-hooks().revision_written = lambda revision: (own(revision), step())
+own, step = hooks().revision_written, lambda: transaction.on_commit(send) if moment == "committed" else send()
+is_due = lambda revision: moment != "first" or revision.ledger.number == 1
+hooks().revision_written = lambda revision: (own(revision), is_due(revision) and step())
 main()
 """
 
@@ -89,7 +90,10 @@ class Installation:
         return json.loads(self.run("call", tool, json.dumps(arguments)).stdout)
 
     def start(self, *arguments, interrupt=None, **env):
-        """`interrupt` is a signal's name, and `written` or `committed` for when the command gets it."""
+        """`interrupt` is a signal's name, and `written` or `committed` for when the command gets it.
+
+        `first` is `written`, but only for a world's first revision.
+        """
         program = [sys.executable, "-c", _INTERRUPTED, *interrupt] if interrupt else self.command
         with (self.folder / f"{arguments[0]}.log").open("ab") as log:
             command = [*program, *map(str, arguments)]

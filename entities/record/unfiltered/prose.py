@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from entities.access.audience import PUBLIC
 from entities.models import Attribute
+from entities.models.lore import UNFINISHED
 from entities.ontology import MENTIONS
 from entities.record.fact_keys import rank_of
 from entities.record.ledger import Ledger
 from entities.record.rows import FACTS
 from entities.record.unfiltered.rows import read_from_prose
-from entities.models.lore import UNFINISHED
 from lore_base import sql
 from lore_base.sql import Where
 
