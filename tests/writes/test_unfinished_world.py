@@ -30,6 +30,7 @@ from lore_search.vector_builder import build_for_a_while
 from seed.export.vault import check_outside_vaults
 from seed.sync import run
 from templates_engine.models import TemplateOffer
+from tests.support.embedding import model  # noqa: F401
 from tests.support.processes import Installation
 from tests.support.snapshots import CHECKOUT
 from tests.support.worlds import OWNER, Vault, note
@@ -65,7 +66,8 @@ main()
 
 def jostled(lore, *arguments, is_large=True, killed_in=""):
     command = [sys.executable, "-c", JOSTLED, 0 if is_large else 10**12, killed_in, *arguments]
-    done = subprocess.run(list(map(str, command)), env=lore.env, cwd=CHECKOUT, capture_output=True, text=True)
+    env = lore.env | {"PYTHONHASHSEED": "0"}
+    done = subprocess.run(list(map(str, command)), env=env, cwd=CHECKOUT, capture_output=True, text=True)
     assert done.returncode == (-signal.SIGKILL if killed_in else 0), done.stderr
 
 
@@ -74,8 +76,8 @@ def rows_of(lore):
     with closing(sqlite3.connect(lore.folder / "home" / "lore.sqlite3")) as store:
         assert not store.execute("PRAGMA foreign_key_check").fetchall()
         found = {}
-        for model in filter(lambda model: path_to_world(model) is not None, apps.get_models()):
-            table, fields = model._meta.db_table, model._meta.concrete_fields
+        for meta in (one._meta for one in apps.get_models() if path_to_world(one) is not None):
+            table, fields = meta.db_table, meta.concrete_fields
             kept = [f'"{f.column}"' for f in fields if f.get_internal_type() != "DateTimeField"]
             columns = ", ".join(column for column in kept if column != '"stamp"')
             others = "WHERE slug <> 'w'" if table == "setting" else ""
@@ -215,7 +217,7 @@ def test_any_sync_sweeps_what_was_left(big, tmp_path):
     assert stored_ids() == ["w"]
 
 
-def test_its_vectors_are_built_once_it_is_whole(big, meanwhile, model, monkeypatch):
+def test_its_vectors_are_built_once_it_is_whole(big, meanwhile, model, monkeypatch):  # noqa: F811
     monkeypatch.setattr(model_files, "fetch_files", model_files.local_files)
     meanwhile(lambda: (build_for_a_while(), model.embedded.append("whole")))
     big.sync()
