@@ -1,13 +1,14 @@
-"""The wheel holds all that the product needs at run time."""
+"""The wheel holds all that the product needs at run time. tests/test_bundle.py installs it."""
 
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
-CHECKOUT = Path(__file__).parent.parent
+from tests.support.manual import CHECKOUT
+
+NOT_SHIPPED = {"bench", "docker", "examples", "fuzz", "scripts", "tests", "training"}
 
 
 @pytest.mark.slow
@@ -16,11 +17,8 @@ def test_the_wheel_holds_every_file_of_every_app(tmp_path):
     subprocess.run(build, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
-    apps = [
-        init.parent
-        for init in CHECKOUT.glob("*/__init__.py")
-        if init.parent.name not in ("tests", "bench", "fuzz", "training")
-    ]
+    # Any folder of code, with or without an `__init__.py`, and the files in it that git ignores too.
+    apps = {module.parent for module in CHECKOUT.glob("[!.]*/*.py") if module.parent.name not in NOT_SHIPPED}
     files = [
         file for app in apps for file in app.rglob("*") if file.is_file() and "__pycache__" not in file.parts
     ]
