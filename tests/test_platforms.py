@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -16,6 +17,7 @@ from seed.models import Root
 from seed.sync import sync
 from tests.compatibility.surface import PACKAGES
 from tests.support.manual import CHECKOUT
+from tests.support.node import needs_micromamba
 from tests.support.worlds import OWNER, Vault, note
 
 # As macOS spells it, with each accent apart from its letter.
@@ -106,3 +108,14 @@ def test_the_run_script_finds_the_vault_among_the_options(monkeypatch, given, se
     monkeypatch.setattr(sys, "argv", ["run", *given])
     runpy.run_path(str(CHECKOUT / "scripts" / "run"))
     assert handed[1:] == ["serve", *served]
+
+
+@pytest.mark.slow
+@needs_micromamba
+def test_the_workflow_for_other_systems_passes_its_linter():
+    from scripts.localstack.programs import from_conda_forge
+
+    linter = from_conda_forge("actionlint", "actionlint=1.7") / "bin" / "actionlint"
+    workflows = sorted(CHECKOUT.glob(".github/workflows/*.yml"))
+    done = subprocess.run([linter, *workflows], capture_output=True, text=True)
+    assert workflows and (done.returncode, done.stdout) == (0, "")

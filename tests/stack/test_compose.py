@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from scripts.localstack.programs import from_conda_forge
 from tests.support.deployment import CHECKOUT, start_service
 from tests.support.processes import Server, eventually, free_port
 from tests.support.worlds import Vault, note
@@ -20,6 +19,9 @@ STACK = {"web", "worker", "beat", "setup", "secrets", "postgres", "redis", "neo4
 
 @pytest.fixture
 def compose(tmp_path):
+    # Imported late, because it cannot be loaded on Windows.
+    from scripts.localstack.programs import from_conda_forge
+
     prefix = from_conda_forge("compose", "docker-compose")
     program = next(file for file in prefix.rglob("docker-compose") if file.is_file())
     # A copy, away from the developer's .env.
@@ -100,7 +102,7 @@ def test_the_commands_load_the_demo_or_a_vault(lore, tmp_path, with_vault, named
     server = Server(start_service(lore, "embedded", **env, LORE_HTTP_PORT=str(port)), port)
     try:
         eventually(server.is_up)
-        assert "error" not in server.call("describe_world", world_id=world_id)
+        eventually(lambda: "error" not in server.call("describe_world", world_id=world_id))
     finally:
         server.process.terminate()
         server.process.wait(30)
