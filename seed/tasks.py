@@ -108,7 +108,7 @@ def _choice(earlier: Earlier, mode: Mode | None) -> dict[str, Any]:
 
 @job_kind(READ_PROSE, is_large=lambda job: True)
 def read_prose(attempt: Attempt) -> dict[str, Any]:
-    return {"notes": read_every_world(attempt.progress)}
+    return {"notes": read_every_world(attempt.progress, only=attempt.job.lane)}
 
 
 every(5, "submit-prose")(submit_if_unread)

@@ -29,6 +29,7 @@ def submit(
     caller: Caller,
     world_id: str = "",
     arguments: Mapping[str, Any] | None = None,
+    lane: str = "",
     start: bool = True,
 ) -> Job:
     """Accept a job. Once the caller's transaction commits it will be run, whatever is down just now.
@@ -46,6 +47,7 @@ def submit(
     job = Job.objects.create(
         kind=kind,
         world_id=world_id,
+        lane=lane,
         arguments=dict(arguments or {}),
         actor=caller.name,
         via=caller.via,

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
+from entities.jobs import wakeups
 from entities.jobs.child_process import run_apart
 from entities.jobs.kinds import Attempt, declared
 from entities.models import Job
@@ -22,26 +23,35 @@ from lore_base.store import explain_store_error, is_outage
 
 MAX_ATTEMPTS = 5
 
+_Lane = tuple[tuple[str, str], ...]
+
 logger = logging.getLogger(__name__)
 
 
 def run_waiting_jobs() -> None:
     """Run jobs in this thread until none is left but those that others are running."""
-    while any(_run_first(lane) for lane in _lanes()):
-        pass
+    while lanes := _lanes():
+        if not any(_run_first(lane, is_last=lane == lanes[-1]) for lane in lanes):
+            return
 
 
-def _lanes() -> list[tuple[tuple[str, str], ...]]:
-    """Filters, oldest job first: one for each world with work, and one for each kind that has no world."""
-    waiting = Job.objects.filter(finished_at=None).order_by("pk").values_list("world_id", "kind")
-    lanes = ((("world_id", world), *([] if world else [("kind", kind)])) for world, kind in waiting)
+def _lanes() -> list[_Lane]:
+    """Filters, oldest job first, each for jobs that must run in order."""
+    waiting = Job.objects.filter(finished_at=None).order_by("pk").values_list("world_id", "kind", "lane")
+    lanes = (
+        (("world_id", world), *([] if world else [("kind", kind), ("lane", lane)]))
+        for world, kind, lane in waiting
+    )
     return list(dict.fromkeys(lanes))
 
 
-def _run_first(lane: tuple[tuple[str, str], ...]) -> bool:
+def _run_first(lane: _Lane, *, is_last: bool) -> bool:
     with lock(f"jobs {lane}") as taken:
         job = Job.objects.filter(*lane, finished_at=None).order_by("pk").first() if taken else None
         if job:
+            if settings.REDIS_URL and not is_last:
+                # Many jobs may have come with one message.
+                wakeups.hand_over(wakeups.RUN_JOBS)
             _run(job)
     return job is not None
 

@@ -21,6 +21,8 @@ class Job(models.Model):
     # The world's id and no foreign key, since a job may be what creates its world. Empty for none.
     world_id = models.CharField(max_length=200, blank=True)
     kind = models.CharField(max_length=64)
+    # Jobs of one kind that have no world run one at a time, unless they differ in this.
+    lane = models.CharField(max_length=200, blank=True)
     arguments = models.JSONField(default=dict)
     # For nightly work, the date: each kind has one job a night, however many processes keep the schedule.
     night = models.DateField(null=True)

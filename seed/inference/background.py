@@ -12,7 +12,7 @@ from entities.jobs import submit
 from entities.models import Job
 from entities.phrases import counted
 from entities.record.unfiltered.prose import unread_sources, worlds_with_unread_prose
-from entities.worlds import all_worlds, find_world
+from entities.worlds import find_world
 from seed.inference.runs import READ_PROSE, READER, is_little, read_unread
 from seed.sync import Outcome, Progress
 
@@ -33,16 +33,22 @@ def read_or_leave(outcome: Outcome, progress: Progress, *, finish: bool) -> None
         )
 
 
-def read_every_world(progress: Progress) -> int:
+def read_every_world(progress: Progress, only: str = "") -> int:
     """Returns how many notes waited."""
-    waiting = worlds_with_unread_prose()
-    return sum(read_unread(world, progress) for world in all_worlds() if world.pk in waiting)
+    waiting = (world_id for world_id in worlds_with_unread_prose() if only in ("", world_id))
+    return sum(read_unread(find_world(world_id), progress) for world_id in waiting)
 
 
 def submit_if_unread() -> None:
+    """A job for each world, so that workers share them. It is not the world's own, or uploads would wait."""
+    if not (waiting := worlds_with_unread_prose()):
+        return
     failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - _REST_AFTER_FAILURE)
-    if worlds_with_unread_prose() and not Job.objects.filter(Q(finished_at=None) | failed, kind=READ_PROSE):
-        submit(READ_PROSE, caller=READER)
+    jobs = Job.objects.filter(Q(finished_at=None) | failed, kind=READ_PROSE)
+    seen_to = set(jobs.values_list("lane", flat=True))
+    for world_id in waiting:
+        if world_id not in seen_to:
+            submit(READ_PROSE, caller=READER, lane=world_id)
 
 
 def read_apart() -> None:

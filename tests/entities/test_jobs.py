@@ -16,6 +16,7 @@ from entities.jobs.runner import MAX_ATTEMPTS
 from entities.jobs.task_runs import run_task
 from entities.jobs.wakeups import hand_over
 from entities.models import Job
+from entities.tasks import run_jobs
 from lore_base.errors import Forbidden, Invalid, NotFound
 from lore_base.locks import lock
 from seed.tasks import submit_ingest
@@ -66,6 +67,24 @@ def test_a_worker_is_woken_only_once_the_job_is_committed(
         submit("idle", caller=OWNER)
         assert handed_over == []
     assert handed_over == [("run-jobs",)]
+
+
+def test_a_busy_worker_offers_a_job_to_the_others_before_it_takes_a_second(declared, handed_over, settings):
+    settings.REDIS_URL, events = "redis:///0", []
+
+    @job_kind("step")
+    def step(attempt):
+        events.append(f"{attempt.world_id} begins")
+        # Every message comes back to this worker.
+        while handed_over:
+            events.append("message")
+            run_jobs(*handed_over.pop()[1:])
+        events.append(f"{attempt.world_id} ends")
+
+    for world_id in "ab":
+        submit("step", caller=OWNER, world_id=world_id, start=False)
+    run_jobs()
+    assert events == ["a begins", *["message"] * 9, "b begins", "b ends", "a ends"]
 
 
 def test_a_job_never_outranks_whoever_asked(declared):

@@ -6,6 +6,7 @@ import huggingface_hub
 import pytest
 from django.db import connection
 
+from entities.worlds import find_world
 from lore_base import sql
 from lore_search import embedding_model, model_files, vector_builder, vectors
 from lore_search.model_files import NoModel
@@ -58,6 +59,26 @@ def test_building_resumes(vault, model, monkeypatch):
     vault.sync(NOTES)
     next(vector_builder.build_vectors(FILES))
     assert vector_builder.count_missing(FILES.key) == len(model.build()) == 1
+
+
+def test_the_task_looks_only_at_worlds_that_changed_and_that_no_other_worker_has(
+    vault, model, monkeypatch, tmp_path
+):
+    asked, busy = [], set()
+    monkeypatch.setattr(model_files, "fetch_files", model_files.local_files)
+    monkeypatch.setattr(vector_builder, "_resting_until", 0)
+    monkeypatch.setattr(
+        vector_builder, "lock", lambda name: nullcontext(asked.append(name) or name not in busy)
+    )
+    vault.sync({"Mill.md": "Grain."})
+    Vault(tmp_path / "other", "other").sync({"Hive.md": "Bees."})
+    busy.add(f"vectors {find_world('w').pk}")
+    vector_builder.build_for_a_while()
+    assert (model.embedded, len(asked)) == (["Bees."], 2)
+    busy.clear()
+    for _ in range(2):
+        vector_builder.build_for_a_while()
+    assert (model.embedded, len(asked)) == (["Bees.", "Grain."], 3)
 
 
 def test_a_search_never_downloads_and_a_failed_download_is_not_repeated_at_once(

@@ -19,7 +19,7 @@ from seed.inference import cast, notes, runs, views
 from seed.inference.background import submit_if_unread
 from seed.sync.outcome import no_progress
 from tests.support.processes import eventually
-from tests.support.worlds import OWNER, note
+from tests.support.worlds import OWNER, Vault, note
 
 ADA = "People/Ada.md"
 CAST = {
@@ -278,6 +278,23 @@ def test_a_server_reads_what_waits_in_one_job(world, no_room, monkeypatch):
     submit_if_unread()
     assert [job.result for job in Job.objects.all()] == [{"notes": 1}]
     assert guesses() == ["Ada MEMBER_OF Guild"] and not Source.objects.filter(unread=True)
+
+
+def test_each_worlds_prose_is_a_job_that_any_worker_may_take(world, no_room, monkeypatch, tmp_path):
+    def while_another_worker_looks(work, job):
+        run_waiting_jobs()
+        work(job)
+        finished.append(job.lane)
+
+    finished = []
+    monkeypatch.setattr("entities.jobs.runner.run_apart", while_another_worker_looks)
+    world.sync({ADA: MEMBER})
+    submit_if_unread()
+    Vault(tmp_path / "other", "other").sync({ADA: MEMBER, "Guild.md": ""})
+    submit_if_unread()
+    run_waiting_jobs()
+    assert finished == ["other", "w"] and not Source.objects.filter(unread=True)
+    assert [job.result for job in Job.objects.order_by("pk")] == [{"notes": 1}, {"notes": 1}]
 
 
 @pytest.mark.django_db(transaction=True)

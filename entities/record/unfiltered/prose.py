@@ -49,9 +49,9 @@ def unread_sources(world_pk: int) -> dict[int, int]:
     return dict(sql.select(_NOTES, Where("unread").add("world_id = %s", world_pk), "ORDER BY id"))
 
 
-def worlds_with_unread_prose() -> list[int]:
-    query = "SELECT id FROM setting WHERE id IN (SELECT world_id FROM source WHERE unread) AND slug <> %s"
-    return [pk for (pk,) in sql.rows(query, [UNFINISHED])]
+def worlds_with_unread_prose() -> list[str]:
+    query = "SELECT slug FROM setting WHERE id IN (SELECT world_id FROM source WHERE unread) AND slug <> %s"
+    return sorted(world_id for (world_id,) in sql.rows(query, [UNFINISHED]))
 
 
 def mark_unread(source_pks: Collection[int], unread: bool = True) -> None:
