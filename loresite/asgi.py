@@ -5,9 +5,8 @@ import re
 from importlib import import_module
 from typing import Any
 
+import django
 from django.conf import settings
-from django.core.asgi import get_asgi_application
-from django.core.handlers.asgi import ASGIHandler
 
 from admin_ui.static_files import static_files
 from loresite import admin_settings
@@ -22,12 +21,15 @@ def __getattr__(name: str) -> Any:
     if name != "application":
         raise AttributeError(name)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "loresite.settings")
-    for_people = get_asgi_application()
+    django.setup(set_prefix=False)
+    from loresite.spooling import SpoolingHandler
+
+    for_people = SpoolingHandler()
     # A handler reads this setting once, as it is made, and takes its list in no other way.
     whole = settings.MIDDLEWARE
     settings.MIDDLEWARE = [one for one in whole if one not in admin_settings.MIDDLEWARE]
     try:
-        for_programs, for_mcp = ASGIHandler(), McpHandler()
+        for_programs, for_mcp = SpoolingHandler(), McpHandler()
     finally:
         settings.MIDDLEWARE = whole
     static = static_files()

@@ -19,8 +19,8 @@ class CutBody:
     def __init__(self, scope: Any, receive: Any) -> None:
         self._receive = receive
         self._room = _largest_body(with_file=scope["path"].rstrip("/") != "/mcp")
-        # Hanging up on a client that is still sending would lose it the refusal.
-        self._must_wait = (b"connection", b"close") in scope["headers"]
+        self._hangs_up = (b"connection", b"close") in scope["headers"]
+        self._has_more = True
 
     async def __call__(self) -> Any:
         if self._room < 0:
@@ -28,13 +28,17 @@ class CutBody:
                 pass
             return message
         message = await self._receive()
+        self._has_more = message.get("more_body", False)
         self._room -= len(message.get("body", b""))
         if self._room >= 0:
             return message
-        rest = message
-        while self._must_wait and rest.get("more_body"):
-            rest = await self._receive()
+        await self.skip_rest()
         return message | {"more_body": False}
+
+    async def skip_rest(self) -> None:
+        """Before a refusal. Hanging up on a client that is still sending would lose it that."""
+        while self._hangs_up and self._has_more:
+            self._has_more = (await self._receive()).get("more_body", False)
 
 
 def refuse_large_forms(

@@ -41,6 +41,9 @@ def test_a_refused_write_is_explained_and_harms_nothing(lore, tmp_path):
         status, _, reply = server.send("POST", "/ingest/structured?name=Lay.md", PROSE.encode())
         assert status == 503
         refusals.append(json.loads(reply)["detail"])
+        for path in ("/ingest/structured?name=Lay.md", "/admin/login/"):
+            status, _, reply = server.send("POST", path, PROSE.encode() * 30)
+            assert (status, "its temporary folder" in reply) == (503, True)
         described = server.call("describe_world")
         assert (described["revision"], described["counts"]["entities"]) == (1, 1)
 
