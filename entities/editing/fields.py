@@ -17,6 +17,7 @@ from entities.phrases import fact_sentence
 from entities.queries.truth.lifespans import fetch_lifespans
 from entities.record.fact_keys import rank_of
 from entities.record.fact_links import DATE_KEYS, from_json
+from entities.record.overrides import active_overrides
 from entities.record.rows import ATTRIBUTES, FACTS, AttributeRow, FactRow, Row, Table
 from entities.record.unfiltered.rows import live_rows, rows_about
 from entities.text.end_marks import ALIVE, TAG, Remark, marks_among
@@ -24,6 +25,7 @@ from entities.writing import SaidAttribute, SaidFact
 from entities.writing.life_sides import END, SIDE, START, date_on
 from entities.writing.overrides import LIFESPAN, NAME, VISIBILITY, slot_of
 from lore_base.errors import Invalid, quoted
+from lore_base.sql import Where
 
 Value = str | Sequence[str] | None
 
@@ -291,9 +293,8 @@ class FieldSetter:
         return [date if date in public else "" for date in dates]
 
     def _standing(self, slot: str) -> list[Override]:
-        return list(
-            Override.objects.filter(entity=self._entity.pk, kind=Override.Kind.FIELD, slot=slot, active=True)
-        )
+        own = Where().add("entity_id = %s AND slot = %s", self._entity.pk, slot)
+        return active_overrides(own.add("kind = %s", Override.Kind.FIELD.value))
 
     def _override(
         self,

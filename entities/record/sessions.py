@@ -30,7 +30,7 @@ _MARK_KEYS = (*keys.NUMBER_KEYS, *keys.TYPE_KEYS)
 # Cheap, and never too narrow.
 _SIGN = re.compile(
     "|".join((*keys.MARK_WORDS, *map(str.casefold, UNNUMBERED)))
-    + rf"|(?<![a-z])(?:{'|'.join(SHORT_WORDS)}|c)\.?[ _-]?\d"
+    + rf"|(?<![a-z])(?:{'|'.join(SHORT_WORDS)}|c\d\d?[ -]?[es])\.?[ _-]?\d"
 )
 
 

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Q, QuerySet
-
 from entities.access.audience import PUBLIC
 from entities.access.hidden_facts import telltales_in
 from entities.access.redaction import parted_sentences
@@ -14,6 +12,7 @@ from entities.models import Override
 from entities.ontology import EXISTS, Ontology
 from entities.record import rows
 from entities.record.ledger import Ledger
+from entities.record.overrides import active_overrides
 from entities.record.passages import passages_in
 from entities.record.rows import ATTRIBUTES, FACTS, FactRow, PassageRow
 from entities.record.statements import Statement
@@ -23,6 +22,7 @@ from entities.writing.life_sides import SIDE, without_side
 from entities.writing.overrides import ENDS, FROM_PROSE, LIFESPAN, is_secret_in
 from entities.writing.revision import Revision
 from entities.writing.secret_edits import follow_secrecy, replacements_of
+from lore_base.sql import Where
 from timeline import Calendar
 
 _Tie = tuple[str, int | None, int | None]
@@ -43,7 +43,7 @@ def restate_inferred_facts(
     """As `restate_inferred_types`."""
     world, pks = revision.world, revision.ensure_entities(list(said.values()))
     wanted = [row for source, one in said.items() for row in rows.fact_rows(one, source, pks, world.calendar)]
-    if overrides := list(_edits(world.pk)):
+    if overrides := _edits(world.pk):
         ties = _Ties(world.ontology, overrides, map(FACTS.named, wanted))
         for override in overrides:
             if _confirms(override.details) and any(int(source) in sources for source in override.seen):
@@ -53,13 +53,12 @@ def restate_inferred_facts(
 
 
 def sources_of_confirmed_facts(world_pk: int) -> set[int]:
-    found = _edits(world_pk).values_list("details", "seen")
-    return {int(pk) for details, seen in found if _confirms(details) for pk in seen}
+    return {int(pk) for edit in _edits(world_pk) if _confirms(edit.details) for pk in edit.seen}
 
 
-def _edits(world_pk: int) -> QuerySet[Override]:
-    kinds = Q(kind__in=[Override.Kind.FACT, Override.Kind.MERGE]) | Q(kind=Override.Kind.FIELD, slot=LIFESPAN)
-    return Override.objects.filter(kinds, world=world_pk, active=True).order_by("pk")
+def _edits(world_pk: int) -> list[Override]:
+    kinds = Where().add("(kind IN ('fact', 'merge') OR kind = 'field' AND slot = %s)", LIFESPAN)
+    return active_overrides(kinds.add("world_id = %s", world_pk))
 
 
 def _confirms(details: Mapping[str, Any]) -> bool:

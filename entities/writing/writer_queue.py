@@ -15,8 +15,9 @@ _queues: "WeakValueDictionary[str, RLock]" = WeakValueDictionary()
 @contextmanager
 def queued_transaction(world_id: str) -> Iterator[None]:
     """This spares PostgreSQL's pool and SQLite's sleeps between tries. The store has the real lock."""
+    is_nested = connection.in_atomic_block
     # A transaction that is already open may hold that row, and so must not wait for one who wants it.
-    queue = RLock() if connection.in_atomic_block else _queues.setdefault(world_id, RLock())
+    queue = RLock() if is_nested else _queues.setdefault(world_id, RLock())
     if not queue.acquire(blocking=False):
         release_connection()
         queue.acquire()
@@ -25,5 +26,8 @@ def queued_transaction(world_id: str) -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
+            if not is_nested:
+                # The commit waits for the disk.
+                store_threads().end_turn()
     finally:
         queue.release()

@@ -7,6 +7,7 @@ from entities.models import Attribute, Override
 from entities.names.common_words import is_common
 from entities.ontology import BEING_TYPES, ENTITY_TYPES
 from entities.record.ledger import Ledger
+from entities.record.overrides import active_overrides
 from entities.record.rows import ATTRIBUTES
 from entities.record.search_entries import matching
 from entities.record.unfiltered.entities import entities_by_pk, stored_entities
@@ -38,16 +39,13 @@ def outdated_by(ledger: Ledger) -> set[int]:
             (whole_names if pk in things else names).add(value)
         elif says_alive(kind, key, value):
             changed.add(pk)
-    edited = set()
-    overrides = Override.objects.filter(world=ledger.world_pk)
-    for override in overrides.filter(
-        entity__in=sql.many(ledger.touched), kind=Override.Kind.FACT, active=True
-    ):
-        # A fact that an edit hides takes its sentences along.
-        if override.details["keys"]:
-            edited.add(override.entity_id)
+    on_facts = active_overrides(sql.Where("kind = 'fact'").among("entity_id", ledger.touched))
+    # A fact that an edit hides takes its sentences along.
+    edited = {override.entity_id for override in on_facts if override.details["keys"]}
     if ledger.counts["overrides_lifted"]:
-        for override in overrides.filter(active=False, changed_in=ledger.number):
+        for override in Override.objects.filter(
+            world=ledger.world_pk, active=False, changed_in=ledger.number
+        ):
             if override.kind == Override.Kind.FACT or override.slot == LIFESPAN:
                 changed.add(override.entity_id)
     own = sources_describing(edited) if edited else set()
