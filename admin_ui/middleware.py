@@ -58,8 +58,10 @@ def https_beyond_loopback(get_response: Handler) -> Handler:
         response = get_response(request)
         if not needs_https:
             del response["Strict-Transport-Security"]
+        # A browser's Origin tells of TLS even where the proxy does not.
+        is_secure = request.is_secure() or request.headers.get("origin", "").startswith("https://")
         for cookie in response.cookies.values():
-            cookie["secure"] = request.is_secure()
+            cookie["secure"] = is_secure
         return response
 
     return by_host

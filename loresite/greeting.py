@@ -12,6 +12,7 @@ from django.conf import settings
 
 from admin_ui.sign_in.links import has_administrator, sign_in_path
 from entities.access.authentication import anonymous_caller
+from entities.access.public_address import mcp_url
 from entities.access.server_token import server_token
 from entities.worlds import all_worlds
 
@@ -27,6 +28,8 @@ def greeting(host: str, port: int, vault: Path | None = None, world: str | None 
     worlds = ", ".join(sorted({one.id for one in all_worlds()}.union([world] if world else [])))
     yield ""
     yield f"Lore Engine is serving {origin}/mcp"
+    if settings.LORE_PUBLIC_URL:
+        yield f"For claude.ai or ChatGPT, through your tunnel or proxy: {mcp_url()}"
     yield f"The REST API and its docs: {origin}/api/v1/docs"
     yield f"The admin: {origin}/admin/"
     yield f"Worlds: {worlds or 'none yet; run `lore ingest PATH` or `lore demo`'}"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -76,8 +77,8 @@ def members(request: AdminRequest) -> HttpResponse:
             mark_saved(request)
             invitation = {
                 **form.cleaned_data,
-                "url": request.build_absolute_uri(path),
-                "is_local": is_local(request),
+                "url": request.build_absolute_uri(settings.LORE_PUBLIC_URL + path),
+                "is_local": is_local(request) and not settings.LORE_PUBLIC_URL,
             }
             form = InvitationForm()
     listed = page_of(request, list_members(visit.caller, visit.world.id))

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils import timezone
 
 from entities.access.characters import character_ids, characters_in, shared_by
 from entities.access.members import find_member
+from entities.access.public_address import mcp_url
 from entities.access.revocations import end_tokens, set_characters
 from entities.access.roles import Caller, Role, token_key
 from entities.graph.protocol import EntityRecord
@@ -28,6 +30,7 @@ _BY_DIGEST = """
     LEFT JOIN member ON member.id = token.member_id
     LEFT JOIN auth_user ON auth_user.id = member.user_id
     WHERE token.digest = %s AND token.revoked_at IS NULL AND (token.member_id IS NULL OR auth_user.is_active)
+        AND (token.resource = '' OR (token.resource = %s AND token.expires_at > %s))
 """
 
 
@@ -152,7 +155,9 @@ def revoke_token(caller: Caller, which: str, world_id: str | None = None) -> Tok
 
 def caller_with(secret: str, *, via: str) -> Caller | None:
     """The holder of a live token. Never cached, so that revoking it takes effect at once in every worker."""
-    found = sql.rows(_BY_DIGEST, [secret_digest(secret)])
+    resource = mcp_url() if via == "mcp" else ""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    found = sql.rows(_BY_DIGEST, [secret_digest(secret), resource, now])
     if not found:
         return None
     token_id, name, role, proposes, world_id, members_role, own, members = found[0]

@@ -27,6 +27,7 @@ def ended_access_kept() -> Iterator[None]:
     passwords = {(user.username, user.date_joined): user.password for user in User.objects.all()}
     links = set(SignInLink.objects.values_list("digest", flat=True))
     sessions = set(Session.objects.values_list("pk", flat=True))
+    digests = set(Token.objects.values_list("digest", flat=True))
     yield
 
     known = set(Revocation.objects.values_list("pk", flat=True))
@@ -35,6 +36,8 @@ def ended_access_kept() -> Iterator[None]:
     ended = [one for one in later if not one.character]
     revoked = {one.token for one in ended}
     end_tokens(token for token in Token.objects.all() if token.pk in revoked)
+    # A grant that has been refreshed since would bring back a spent refresh token. Its chat signs in again.
+    end_tokens(token for token in Token.objects.exclude(resource="") if token.digest not in digests)
     _narrow_members({(one.world, one.member): roles.get((one.world, one.member), one.role) for one in ended})
 
     for user in User.objects.all():

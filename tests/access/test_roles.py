@@ -16,7 +16,7 @@ from lore_tools.schemas import input_schema
 from templates_engine.saved_templates import save_template
 from tests.support.arguments import Arguments
 from tests.support.images import picture
-from tests.support.routes import Holder, rest_routes
+from tests.support.routes import Holder, other_paths, rest_routes
 from tests.support.worlds import OWNER, note
 
 OWNERS = {"owner"}
@@ -116,6 +116,12 @@ ROUTES = {
     # Each tool is tried below.
     "POST tools/<name>": (ALL, {}),
 }
+# These need no token, and no token changes their answers. test_oauth.py tries those for signing in.
+FOR_ANYONE = {
+    *("", "^healthz/?$", r"^\.well-known/oauth-protected-resource(?:/mcp/?)?$"),
+    *(".well-known/oauth-authorization-server", "oauth/authorize", "oauth/token", "oauth/revoke"),
+    *("oauth/register", "oauth/register/<client_id>"),
+}
 ROLES = sorted(ALL)
 
 
@@ -169,6 +175,7 @@ def on_trial():
 def test_every_tool_and_route_is_in_a_table():
     assert {tool.name for tool in all_tools()} - TOOLS.keys() == set()
     assert {str(route) for route in rest_routes()} == ROUTES.keys()
+    assert other_paths() == FOR_ANYONE | {"^mcp/?$"}
 
 
 def test_each_role_is_shown_only_its_tools(holders):

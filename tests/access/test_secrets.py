@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 import pytest
 from django.db import transaction
+from django.utils.html import strip_tags
 
+from entities.access.members import add_member
 from entities.access.tokens import caller_with, create_token
 from entities.record import sql_backend
 from entities.record.visibility import visible_facts
@@ -23,6 +25,7 @@ from lore_tools.schemas import input_schema
 from tests.support import secretive
 from tests.support.arguments import Arguments, CannotBuild
 from tests.support.images import picture
+from tests.support.oauth import Chat, browser_of, go_public
 from tests.support.routes import Holder, rest_routes
 from tests.support.worlds import OWNER, Vault
 
@@ -188,6 +191,22 @@ def test_secrets_change_no_answer_to_a_player(db, tmp_path, seed):
         if not (seen["ok"] or read.closed or set(seen) == {"Forbidden"})
     }
     assert not untested, "these only ever failed; teach tests/support/arguments.py what they take"
+
+
+def test_secrets_change_nothing_that_a_player_is_shown_on_connecting_a_chat(db, tmp_path, settings):
+    go_public(settings)
+    vault, chat, shown = secretive.SecretiveVault(0), Chat(), []
+    consent = chat.consent_page()
+    for at, files in enumerate([vault.with_secrets(), vault.without_secrets()]):
+        with world_of(tmp_path / str(at), files):
+            add_member(OWNER, WORLD, "pat", "player")
+            browser = browser_of("pat")
+            guess = {"role": "reader", "characters": secretive.SECRET_NAMES[0]}
+            replies = [browser.get(consent), browser.post(consent, guess)]
+            chat.connect("pat", WORLD, **guess | {"role": "player"})
+            replies.append(browser.get("/admin/chats/"))
+            shown.append([strip_tags(reply.text).split() for reply in replies])
+    assert shown[0] == shown[1] and "(pat)" in shown[0][-1]
 
 
 def test_the_comparison_notices_a_broken_filter(db, tmp_path, monkeypatch, settings):

@@ -16,7 +16,7 @@ from tests.support.worlds import Vault, note
 FOR_ANYONE = {"login", "welcome"}
 FOR_PLAYERS = {
     *("index", "view_as_player", "password_change", "logout", "ask", "ask_tool"),
-    *("app_list", "search"),
+    *("app_list", "search", "connect", "chats"),
     *("entities_entity_changelist", "entity", "entity_facts"),
     *("suggest_entities", "suggest_relations", "read_date"),
     *("graph", "timeline", "family_tree", "map", "image"),

@@ -45,3 +45,8 @@ def test_a_shared_store_is_offered_over_http_only(installed, settings, tmp_path)
 def test_the_command_for_another_link_names_an_unusual_port(installed, settings):
     assert "`lore signin --url http://127.0.0.1:9000`" in "\n".join(greeting("0.0.0.0", 9000))
     assert "`lore signin`" in "\n".join(greeting("127.0.0.1", settings.LORE_HTTP_PORT))
+
+
+def test_the_address_for_hosted_chats_is_given(installed, settings):
+    settings.LORE_PUBLIC_URL = "https://lore.example"
+    assert "https://lore.example/mcp" in "\n".join(greeting("127.0.0.1", 9000))

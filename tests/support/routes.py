@@ -40,6 +40,17 @@ def rest_routes():
     return list(routes.values())
 
 
+def other_paths():
+    """Those of neither the API nor the admin, which have tables of their own."""
+
+    def paths(resolver, prefix=""):
+        for entry in resolver.url_patterns:
+            path = prefix + str(entry.pattern)
+            yield from paths(entry, path) if isinstance(entry, URLResolver) else [path]
+
+    return {path for path in paths(get_resolver()) if not re.match(r"[\^(?:]*(api|ingest|admin)", path)}
+
+
 def _views(resolver, prefix):
     for entry in resolver.url_patterns:
         if isinstance(entry, URLResolver):

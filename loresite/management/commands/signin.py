@@ -12,9 +12,8 @@ class Command(LoreCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", nargs="?", help="the user; by default the administrator")
-        parser.add_argument(
-            "--url", default=f"http://127.0.0.1:{settings.LORE_HTTP_PORT}", help="the server's address"
-        )
+        url = settings.LORE_PUBLIC_URL or f"http://127.0.0.1:{settings.LORE_HTTP_PORT}"
+        parser.add_argument("--url", default=url, help="the server's address")
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.stdout.write(options["url"].rstrip("/") + sign_in_path(options["name"]))
