@@ -112,7 +112,7 @@ def _load(pk: int, stamp: str) -> WorldState:
 
 
 def all_worlds() -> list[WorldState]:
-    return [_load(*row) for row in sql.rows(f"{_STAMPS} ORDER BY slug")]
+    return [_load(*row) for row in sql.rows(f"{_STAMPS} ORDER BY slug", keyed=True)]
 
 
 def worlds_of(caller: Caller) -> list[WorldState]:
@@ -157,7 +157,7 @@ def find_world(world_id: str | None) -> WorldState:
 
 
 def _with_id(world_id: str) -> list[WorldState]:
-    return [_load(*row) for row in sql.rows(f"{_STAMPS} AND slug = %s", [world_id])]
+    return [_load(*row) for row in sql.rows(f"{_STAMPS} AND slug = %s", [world_id], keyed=True)]
 
 
 def _choose(worlds: list[WorldState], world_id: str | None) -> WorldState:

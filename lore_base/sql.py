@@ -16,20 +16,29 @@ from django.db.models.expressions import RawSQL
 from lore_base.batches import batched
 
 _ROWS_A_STATEMENT = 1000
+# A longer list is worth a plan of its own.
+_MOST_KEYS = 500
 _BULK_CACHE_KB = 256_000
+# Left to choose, PostgreSQL would plan most `keyed` queries afresh all the same.
+_BEGIN_READING = (
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL plan_cache_mode = force_generic_plan"
+)
 _EACH = "SELECT value FROM json_each(%s)"
 # Off between short writes: SQLite refuses to write while a query that began before another's write is open.
 may_stream = ContextVar("may_stream", default=True)
 
 
-def rows(sql: str, params: Sequence[Any] = ()) -> list[Any]:
-    database = connections[DEFAULT_DB_ALIAS]
+def rows(sql: str, params: Sequence[Any] = (), *, keyed: bool = False) -> list[Any]:
+    """A `keyed` query reaches its rows by their keys, so that one plan suits any values and can be kept."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
     is_watched = database.force_debug_cursor or database.execute_wrappers
-    if database.vendor == "sqlite" and database.connection and not (is_watched or database.needs_rollback):
+    if database.connection and not (is_watched or database.needs_rollback):
         # Django's cursor takes longer than most of these queries.
         with database.wrap_database_errors:
-            found: list[Any] = database.connection.execute(_with_question_marks(sql), params).fetchall()
-            return found
+            if database.vendor == "sqlite":
+                return list(database.connection.execute(_with_question_marks(sql), params))
+            if keyed and not any(isinstance(one, list) and len(one) > _MOST_KEYS for one in params):
+                return list(database.rows_by_kept_plan(sql, params))
     with database.cursor() as cursor:
         cursor.execute(sql, params)
         return list(cursor.fetchall())
@@ -136,8 +145,8 @@ class Where:
         return " AND ".join(self._conditions) or "TRUE"
 
 
-def select(query: str, where: Where, ending: str = "") -> list[Any]:
-    return rows(f"{query} WHERE {where} {ending}", where.params)
+def select(query: str, where: Where, ending: str = "", *, keyed: bool = False) -> list[Any]:
+    return rows(f"{query} WHERE {where} {ending}", where.params, keyed=keyed)
 
 
 def delete(table: str, where: Where) -> None:
@@ -225,10 +234,11 @@ def snapshot() -> Iterator[None]:
         return
     # Not `atomic`, which takes SQLite's write lock.
     if database.vendor == "postgresql":
-        execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        execute(_BEGIN_READING)
     else:
         rows("BEGIN")
     try:
         yield
     finally:
-        database.rollback()
+        # Nothing was written, but after a rollback psycopg would drop every kept plan.
+        database.commit() if database.vendor == "postgresql" else database.rollback()

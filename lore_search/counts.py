@@ -28,7 +28,7 @@ def counts_of(canon: Canon, terms: Collection[str]) -> Counts:
     column = "player_count" if canon.viewer.is_player else "gm_count"
     where = Where(f"{column} > 0").add("world_id = %s", canon.world.pk)
     where.among("term", [*terms, _ENTRIES, _LENGTH])
-    found = dict(sql.select(f"SELECT term, {column} FROM search_term", where))
+    found = dict(sql.select(f"SELECT term, {column} FROM search_term", where, keyed=True))
     if canon.viewer.knowers:
         more = _by_reveals(canon.world, canon.viewer)
         totals = ((term, found.get(term, 0) + more[term]) for term in (*terms, _ENTRIES, _LENGTH))

@@ -60,7 +60,7 @@ def context_of(caller: Caller) -> Context:
     if not _is_stored(caller):
         return _of_this_process.get(caller.key, NO_CONTEXT)
     query = "SELECT world_id, at_time, audience, character_id FROM active_context WHERE caller_key = %s"
-    found = sql.rows(query, [caller.key])
+    found = sql.rows(query, [caller.key], keyed=True)
     return Context(*(part or None for part in found[0])) if found else NO_CONTEXT
 
 

@@ -32,7 +32,7 @@ def telltales_of(world_pk: int, entity_pks: Collection[int]) -> dict[int, Tellta
     where = Where("active", HIDING_OVERRIDE).among("entity_id", entity_pks)
     query = "SELECT entity_id, kind, slot, CAST(details AS TEXT), CAST(seen AS TEXT) FROM override"
     edits, fields = [], {}
-    for pk, kind, slot, details, seen in sql.select(query, where) if entity_pks else ():
+    for pk, kind, slot, details, seen in sql.select(query, where, keyed=True) if entity_pks else ():
         if kind == "fact":
             edits.append((pk, json.loads(details)["keys"], json.loads(seen).values()))
         else:

@@ -157,7 +157,7 @@ def caller_with(secret: str, *, via: str) -> Caller | None:
     """The holder of a live token. Never cached, so that revoking it takes effect at once in every worker."""
     resource = mcp_url() if via == "mcp" else ""
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    found = sql.rows(_BY_DIGEST, [secret_digest(secret), resource, now])
+    found = sql.rows(_BY_DIGEST, [secret_digest(secret), resource, now], keyed=True)
     if not found:
         return None
     token_id, name, role, proposes, world_id, members_role, own, members = found[0]

@@ -43,7 +43,8 @@ def attributes_of(
     where.narrow("a.kind", kind).narrow("a.folded_key", folded_keys).add(f"a.kind <> '{KNOWN_TO}'")
     if entity_pks is None:
         return _select(viewer, where)
-    return list(map(AttributeRecord._make, sql.select(_query(viewer), viewer.visible("a", where))))
+    found = sql.select(_query(viewer), viewer.visible("a", where), keyed=True)
+    return list(map(AttributeRecord._make, found))
 
 
 def linking_properties(viewer: Viewer, folded_keys: Collection[str]) -> list[tuple[int, str]]:

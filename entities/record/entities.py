@@ -12,12 +12,13 @@ from lore_base import sql
 from lore_base.sql import Where
 
 
-def select_entities(viewer: Viewer, where: Where, ending: str = "") -> list[EntityRecord]:
+def select_entities(
+    viewer: Viewer, where: Where, ending: str = "", *, keyed: bool = False
+) -> list[EntityRecord]:
     """For this package, whose `where` calls an entity `e`."""
     shown = viewer.visible("e").add(str(where), *where.params)
-    return list(
-        map(entity_record, sql.select(f"SELECT {entity_columns('e', viewer)} FROM entity e", shown, ending))
-    )
+    query = f"SELECT {entity_columns('e', viewer)} FROM entity e"
+    return list(map(entity_record, sql.select(query, shown, ending, keyed=keyed)))
 
 
 def linked_entities(viewer: Viewer, texts: Iterable[str]) -> dict[str, EntityRecord]:

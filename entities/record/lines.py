@@ -27,4 +27,4 @@ def stated_in(viewer: Viewer, paths: Collection[str]) -> list[tuple[str, str, in
         FROM n CROSS JOIN attribute a CROSS JOIN entity e WHERE {values}
         UNION ALL SELECT '{FACT}', n.path, f.line, s.id, ''
         FROM n CROSS JOIN {FACT_WITH_ENDS} WHERE {facts}"""
-    return sql.rows(query, [*sources.params, *passages.params, *values.params, *facts.params])
+    return sql.rows(query, [*sources.params, *passages.params, *values.params, *facts.params], keyed=True)

@@ -45,6 +45,7 @@ def namings(viewer: Viewer, folded: Collection[str], ids: tuple[str, str] = ("",
             *(*shown.params, world, *keys.params),
             *(*said.params, *shown.params, world, *keys.params),
         ],
+        keyed=len(folded) == 1,
     )
     return [Naming(row[0], row[1], row[2], entity_record(row[3:])) for row in rows]
 
@@ -73,4 +74,5 @@ def names_of(viewer: Viewer, pks: Collection[int] | None) -> Iterator[tuple[Enti
         (f"SELECT e.name, {columns} FROM entity e", own),
         (f"SELECT DISTINCT a.value, {columns} FROM attribute a CROSS JOIN entity e", aliases),
     ):
-        yield from ((entity_record(row[1:]), row[0]) for row in sql.stream(query, where))
+        found = sql.stream(query, where) if pks is None else sql.select(query, where, keyed=True)
+        yield from ((entity_record(row[1:]), row[0]) for row in found)

@@ -45,11 +45,11 @@ def first_passages(viewer: Viewer, entity_pk: int, most: int) -> list[PassageRec
 
 
 def passages_by_pk(viewer: Viewer, pks: Collection[int]) -> list[PassageRecord]:
-    return _select(viewer, Where().among("p.id", pks), "p.id")
+    return _select(viewer, Where().among("p.id", pks), "p.id", keyed=True)
 
 
 def passages_in(viewer: Viewer, source_pks: Collection[int]) -> list[PassageRecord]:
-    return _select(viewer, Where().among("p.source_id", source_pks))
+    return _select(viewer, Where().among("p.source_id", source_pks), keyed=True)
 
 
 def passages_of_source(viewer: Viewer, source_key: str) -> list[PassageRecord]:
@@ -64,11 +64,14 @@ def told_texts(viewer: Viewer, entity_pks: Collection[int]) -> set[tuple[int, st
     )
     query = f"""SELECT entity_id, text FROM passage WHERE {where}
         UNION ALL SELECT entity_id, value FROM attribute WHERE {where}"""
-    return set(sql.rows(query, where.params * 2)) if entity_pks and viewer.knowers else set()
+    return set(sql.rows(query, where.params * 2, keyed=True)) if entity_pks and viewer.knowers else set()
 
 
-def _select(viewer: Viewer, where: Where, order: str = "p.line, p.id") -> list[PassageRecord]:
+def _select(
+    viewer: Viewer, where: Where, order: str = "p.line, p.id", *, keyed: bool = False
+) -> list[PassageRecord]:
     query = f"""SELECT p.id, {entity_columns("e", viewer)}, s.id, s.key, {path_of(viewer, "p")}, p.line,
         p.heading, p.text, {viewer.visibility("p")} FROM passage p CROSS JOIN entity e CROSS JOIN source s"""
-    found = sql.select(query, with_entity(viewer, "p", where.add("s.id = p.source_id")), f"ORDER BY {order}")
+    where = with_entity(viewer, "p", where.add("s.id = p.source_id"))
+    found = sql.select(query, where, f"ORDER BY {order}", keyed=keyed)
     return [PassageRecord(row[0], entity_record(row[1:7]), *row[7:]) for row in found]

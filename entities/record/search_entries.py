@@ -20,6 +20,7 @@ CANDIDATE = "p.source_id, p.entity_id, p.line + x.lines_before, x.id, p.heading,
 # Needs only `x`.
 ENTITY_TYPE = "(SELECT type FROM entity WHERE id = (SELECT entity_id FROM passage WHERE id = x.passage_id))"
 _WITH_PASSAGE = "search_entry x CROSS JOIN passage p"
+_MANY = 1000
 
 # An entry fits if it has all the terms of any one of them.
 Choices = Sequence[Sequence[str]]
@@ -82,12 +83,12 @@ def entries_of(
     by_source, within = _place_order(viewer)
     turn = f"ROW_NUMBER() OVER (PARTITION BY p.source_id ORDER BY {within})"
     ending = f"ORDER BY {turn}, {by_source} LIMIT {first:d}" if first else ""
-    return sql.select(f"SELECT {columns} FROM passage p CROSS JOIN search_entry x", where, ending)
+    return sql.select(f"SELECT {columns} FROM passage p CROSS JOIN search_entry x", where, ending, keyed=True)
 
 
 def candidates_among(viewer: Viewer, pks: Collection[int]) -> list[Any]:
     where = _readable(viewer, None).add("p.id = x.passage_id").among("x.id", pks)
-    return sql.select(f"SELECT {CANDIDATE} FROM {_WITH_PASSAGE}", where)
+    return sql.select(f"SELECT {CANDIDATE} FROM {_WITH_PASSAGE}", where, keyed=True)
 
 
 def texts_among(viewer: Viewer, pks: Collection[int]) -> list[EntryText]:
@@ -96,6 +97,7 @@ def texts_among(viewer: Viewer, pks: Collection[int]) -> list[EntryText]:
         f"""SELECT x.id, {path_of(viewer, "p")}, p.line + x.lines_before, x.text, p.heading,
         {viewer.visibility("p")}, {entity_columns("e", viewer)} FROM {_WITH_PASSAGE} CROSS JOIN entity e""",
         where.among("x.id", pks),
+        keyed=True,
     )
     return [EntryText._make((*row[:6], entity_record(row[6:]))) for row in found]
 
@@ -111,7 +113,7 @@ def matching(
     also: Iterable[Choices] = (),
 ) -> list[Any]:
     """The first that fit `choices` and each of `also`, `but_for` the own of one entity."""
-    where = readable_entries(viewer, type).add("p.id = x.passage_id")
+    where = _readable(viewer, type).add("p.id = x.passage_id")
     if but_for:
         where.add("p.entity_id <> %s", but_for)
     by_place = ", ".join(_place_order(viewer))
@@ -152,11 +154,29 @@ def _matching(
     ]
     if not all(parts):
         return []
-    if postgres:
-        found = f"{tables} WHERE x.lexemes @@ %s::tsquery AND {where}"
-    else:
-        found = f"{fts} f CROSS JOIN {tables} WHERE {fts} MATCH %s AND x.id = f.rowid AND {where}"
     by_age = "x.id" if postgres else "f.rowid"
     order = players_order if limit and viewer.is_player else by_age
     query, ending = both.join(f"({part})" for part in parts), f" LIMIT {limit}" if limit else ""
-    return sql.rows(f"SELECT {columns} FROM {found} ORDER BY {order}{ending}", [query, *where.params])
+    rest, params = f"{where} ORDER BY {order}{ending}", [query, *where.params]
+    if postgres:
+        return _by_lexemes(columns, tables, rest, params)
+    found = f"{fts} f CROSS JOIN {tables} WHERE {fts} MATCH %s AND x.id = f.rowid"
+    return sql.rows(f"SELECT {columns} FROM {found} AND {rest}", params)
+
+
+def _by_lexemes(columns: str, tables: str, rest: str, params: list[Any]) -> list[Any]:
+    """Few matches are taken straight from the index. For rare words the planner may choose to read the whole
+    table in order, so it is asked only once they have proved common."""
+    fits, start = "x.lexemes @@ %s::tsquery", f"{columns} FROM {tables} WHERE"
+    found = sql.rows(
+        f"""WITH fitting AS MATERIALIZED (SELECT id FROM {tables.split()[0]} x WHERE {fits}),
+        first AS MATERIALIZED (SELECT ARRAY(SELECT id FROM fitting LIMIT {_MANY}) AS pks)
+        SELECT cardinality(pks), found.* FROM first LEFT JOIN LATERAL (
+            SELECT TRUE, {start} cardinality(pks) < {_MANY} AND x.id = ANY(pks) AND {rest}
+        ) found ON TRUE""",
+        params,
+        keyed=True,
+    )
+    if found[0][0] < _MANY:
+        return [row[2:] for row in found if row[1]]
+    return sql.rows(f"SELECT {start} {fits} AND {rest}", params)

@@ -33,7 +33,8 @@ class SqlGraph:
             .narrow("e.id", pks)
             .narrow("e.type", types)
         )
-        return sorted(select_entities(viewer._replace(as_of=None), where), key=lambda entity: entity.id)
+        found = select_entities(viewer._replace(as_of=None), where, keyed=pks is not None)
+        return sorted(found, key=lambda entity: entity.id)
 
     def facts(self, viewer: Viewer, *selections: Selection) -> list[list[FactRecord]]:
         return [with_links_shown(viewer, self._select(viewer, one)) for one in selections]
@@ -82,6 +83,8 @@ class SqlGraph:
         if any(part is not None and not part for part in selection[:3]):
             return []
         is_narrow = selection.subjects is not None or selection.objects is not None
+        # With both ends given, the one to start from depends on which is a hub.
+        is_keyed = (selection.subjects is None) != (selection.objects is None)
         where = _in_world(visible_facts(viewer), "f", viewer, is_narrow=is_narrow)
         where.narrow("f.subject_id", selection.subjects).narrow("f.object_id", selection.objects)
         if selection.relations is not None:
@@ -93,13 +96,15 @@ class SqlGraph:
             where.add(f"NOT ({unwanted})", *unwanted.params)
         during(where, *selection.during or (None, None))
         if selection.limit is not None:
-            ending = f"ORDER BY f.rank, f.key LIMIT {int(selection.limit)}"
-            return fact_records(sql.select(select_facts(viewer), where, ending))
+            # With the limit unknown, a kept plan reads in the index's order, and so stops early in a hub.
+            query = f"{select_facts(viewer)} WHERE {where} ORDER BY f.rank, f.key LIMIT %s"
+            return fact_records(sql.rows(query, [*where.params, selection.limit], keyed=is_keyed))
         # Sorted here, or the planner would choose its index for the order and not for the ends.
-        facts = fact_records(sql.select(select_facts(viewer), where))
+        facts = fact_records(sql.select(select_facts(viewer), where, keyed=is_keyed))
         return sorted(facts, key=lambda fact: (rank_of(fact.relation), fact.id))
 
 
 def _in_world(where: Where, alias: str, viewer: Viewer, *, is_narrow: bool) -> Where:
-    column = f"{alias}.world_id"
-    return where.add(f"{sql.unindexed(column) if is_narrow else column} = %s", viewer.world_pk)
+    condition = f"{alias}.world_id = %s"
+    # Inside CASE, neither planner prefers an index on it to a better one, or expects it to keep few rows.
+    return where.add(f"CASE WHEN {condition} THEN TRUE END" if is_narrow else condition, viewer.world_pk)
