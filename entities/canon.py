@@ -30,6 +30,11 @@ class Canon:
         return self.world.players_calendar
 
     @property
+    def reads_stored_ticks(self) -> bool:
+        """Not a player whose calendar lacks what secret dates have added to the world's."""
+        return self.calendar.scheme is self.world.calendar.scheme
+
+    @property
     def ontology(self) -> Ontology:
         return self.world.ontology
 

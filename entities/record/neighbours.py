@@ -8,6 +8,7 @@ from typing import NamedTuple
 from entities.access.viewer import Viewer
 from entities.graph.protocol import EntityRecord, Steps
 from entities.ontology import MENTIONS
+from entities.record.log_entries import LOG_ENTRY
 from entities.record.visibility import FACT_WITH_ENDS, entity_columns, entity_record, visible_facts
 from lore_base import sql
 from lore_base.sql import Where
@@ -68,6 +69,13 @@ def neighbours_of_each(
     for row in found:
         entities[row[6:]].append(entity_record(row[:6]))
     return {near: Chosen(chosen, total) for (near, total), chosen in entities.items()}
+
+
+def links_of(viewer: Viewer, pks: Collection[int]) -> list[tuple[int, str, str, bool]]:
+    """For each fact between one of `pks` and another: that pk, the other's id, the relation, and whether the
+    fact points at the first."""
+    links, params = _links(viewer, pks, None, [LOG_ENTRY])
+    return sql.rows(f"SELECT near, slug, relation, way = '1' FROM ({links}) links", params)
 
 
 @lru_cache(maxsize=64)

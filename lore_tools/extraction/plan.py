@@ -75,8 +75,9 @@ def plan_for(canon: Canon, *, secrets: bool = True, limit: int | None = None, ag
 
 def prose_of(canon: Canon, entity_pks: Collection[int] | None = None) -> Iterator[Batch]:
     """Every piece, in a batch of its own. Public ones come first, since a fact that both state is public."""
-    secret_ids = ids_marked(canon.world.pk, GM, UNPUBLISHED)
     passages = passages_of(canon.viewer, entity_pks)
+    linked = {target for one in passages for target in link_targets(f"{one.heading}\n{one.text}")}
+    secret_ids = ids_marked(canon.world.pk, GM, UNPUBLISHED, among=linked)
     for passage in sorted(passages, key=lambda one: (one.is_secret, one.source)):
         entity, heading, stored, is_secret = passage.entity, passage.heading, passage.text, passage.is_secret
         tells_secret = is_secret or not secret_ids.isdisjoint(link_targets(f"{heading}\n{stored}"))

@@ -47,9 +47,9 @@ def unread_passages(
     canon: Canon, entity: Name | None = None, limit: Annotated[int, Field(ge=1, le=_MOST_PASSAGES)] = 5
 ) -> Unread:
     """Prose that no model has read for facts, most useful first, with a guide to propose_facts."""
-    waiting = unread_batches(canon.world, resolve_entity(canon, entity) if entity else None)
-    passages = [_passage_out(canon, batch) for batch in waiting[:limit]]
-    result = Unread(passages=passages, remaining=len(waiting) - len(passages))
+    batches, total = unread_batches(canon.world, resolve_entity(canon, entity) if entity else None, limit)
+    passages = [_passage_out(canon, batch) for batch in batches]
+    result = Unread(passages=passages, remaining=total - len(passages))
     return with_optional(result, guide=passages and guide_for(canon))
 
 

@@ -9,7 +9,7 @@ from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.names.keys import fold
 from entities.ontology import BEING_TYPES, EXISTS, MENTIONS
-from entities.queries.events.search import Happening, events_in
+from entities.queries.events.search import Happening, Happenings, events_in
 from entities.queries.events.spans import falls_in, position, ticks_in
 from entities.queries.truth.chains import may_be_place
 from entities.queries.truth.lifespans import Lifespan, Lifespans, ends_of, fetch_lifespans
@@ -23,6 +23,9 @@ _KINDS = ("born", "returned", "founded", "ended", "event", "held", "began", "die
 _LAST_KINDS = ("died", "ceased")
 # An undated fact of these relations takes its date from the start of its object.
 _BEGETTING = ("PARENT_OF", "CREATED")
+# Where a moment comes by its date and kind; and then by a name, an id, a relation and a fact's id.
+Place = tuple[int, float, int]
+Order = tuple[Place, str, str, str, str]
 
 
 class Moment(NamedTuple):
@@ -59,31 +62,40 @@ class Chronicle(NamedTuple):
 def chronicle(canon: Canon, entity: EntityRecord | None, span: Window, most: int | None = None) -> Chronicle:
     """With `most`, only so many of the facts that point at the entity are read, the most telling first, and
     not all that lies inside it."""
-    is_full = False
     if entity is None:
-        searches = [events_in(canon, span)]
-        moments = list(_of_world(canon, span))
-    else:
-        searches = [events_in(canon, span, participant=entity)]
-        if may_be_place(entity, canon.ontology):
-            searches.append(events_in(canon, span, place=entity, whole=most is None))
-        around, is_full = _facts_around(canon, entity, span, most)
-        moments = list(_of_entity(canon, entity, around))
-    moments = [m._replace(verdict=verdict) for m in moments if (verdict := _in(m, span)) is not Verdict.NO]
-    events = {(h.event.pk, h.when): h for search in searches for h in search.found}
-    moments += filter(None, map(_event, events.values()))
-    moments.sort(key=_order)
-    return Chronicle(moments, sum(s.undated for s in searches), is_full or any(s.cut for s in searches))
-
-
-def _facts_around(
-    canon: Canon, entity: EntityRecord, span: Window, most: int | None
-) -> tuple[list[FactRecord], bool]:
-    """The ties that may bear on the span, and whether `most` left any out."""
-    outgoing = canon.facts(Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]))
+        return _with_events(within(_of_world(canon, span), span), [events_in(canon, span)])
+    outgoing = facts_of(canon, entity)
     others = ends_of(outgoing) | subjects_near(canon, entity, ticks_in(span)) if span.dated else None
     incoming = canon.facts(Selection(others, [entity.pk], without=[MENTIONS], limit=most))
-    return [*outgoing, *incoming], len(incoming) == most
+    found = chronicle_from(canon, entity, [*outgoing, *incoming], span, whole=most is None)
+    return found._replace(cut=found.cut or len(incoming) == most)
+
+
+def facts_of(canon: Canon, entity: EntityRecord) -> list[FactRecord]:
+    return canon.facts(Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]))
+
+
+def chronicle_from(
+    canon: Canon, entity: EntityRecord, facts: list[FactRecord], span: Window, *, whole: bool = True
+) -> Chronicle:
+    """Its life and its events, with what these of its facts tell."""
+    searches = [events_in(canon, span, participant=entity)]
+    if may_be_place(entity, canon.ontology):
+        searches.append(events_in(canon, span, place=entity, whole=whole))
+    lifespans = fetch_lifespans(canon, [entity.pk])
+    moments = [*_of_life(canon, entity, lifespans.of(entity)), *moments_told(canon, entity, facts)]
+    return _with_events(within(moments, span), searches)
+
+
+def within(moments: Iterable[Moment], span: Window) -> list[Moment]:
+    return [m._replace(verdict=verdict) for m in moments if (verdict := _in(m, span)) is not Verdict.NO]
+
+
+def _with_events(moments: list[Moment], searches: list[Happenings]) -> Chronicle:
+    events = {(h.event.pk, h.when): h for search in searches for h in search.found}
+    moments += filter(None, map(_event, events.values()))
+    moments.sort(key=order_of)
+    return Chronicle(moments, sum(s.undated for s in searches), any(s.cut for s in searches))
 
 
 def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
@@ -106,10 +118,10 @@ def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
     yield from _of_claims(claim for tie in ties_among(canon, others, lifespans) for claim in tie.claims)
 
 
-def _of_entity(canon: Canon, entity: EntityRecord, around: list[FactRecord]) -> Iterator[Moment]:
+def moments_told(canon: Canon, entity: EntityRecord, around: list[FactRecord]) -> Iterator[Moment]:
+    """What these facts of an entity add to its story."""
     facts = [f for f in around if f.dated or f.relation == "SPOUSE_OF" or _brings_in(canon, f, entity)]
-    lifespans = fetch_lifespans(canon, {entity.pk, *ends_of(facts)})
-    yield from _of_life(canon, entity, lifespans.of(entity))
+    lifespans = fetch_lifespans(canon, ends_of(facts))
     claims = [claim for tie in ties_among(canon, facts, lifespans) for claim in tie.claims]
     yield from _of_claims(claims)
     for claim in claims:
@@ -167,15 +179,18 @@ def facts_giving(date: Date | None, lifespan: Lifespan) -> tuple[FactRecord, ...
 
 
 def _of_claims(claims: Iterable[Claim]) -> Iterator[Moment]:
-    for claim in claims:
-        start, end = claim.window.start, claim.window.end
-        if start and end and start.readable and start.canonical == end.canonical and not end.is_present:
-            yield Moment("held", start, None, claim)
-            continue
-        if start:
-            yield Moment("began", start, None, claim)
-        if end and not end.is_present:
-            yield Moment("ended", end, None, claim, after=None if claim.window.is_backward else start)
+    return (moment for claim in claims for moment in changes_in(claim.window, claim))
+
+
+def changes_in(window: Window, claim: Claim | None = None) -> Iterator[Moment]:
+    start, end = window.start, window.end
+    if start and end and start.readable and start.canonical == end.canonical and not end.is_present:
+        yield Moment("held", start, None, claim)
+        return
+    if start:
+        yield Moment("began", start, None, claim)
+    if end and not end.is_present:
+        yield Moment("ended", end, None, claim, after=None if window.is_backward else start)
 
 
 def _event(happening: Happening) -> Moment | None:
@@ -196,11 +211,15 @@ def _in(moment: Moment, span: Window) -> Verdict:
     return falls_in(Extent.of(Window(moment.date, moment.until or moment.date)), span)
 
 
-def _order(moment: Moment) -> tuple[object, ...]:
+def place_of(moment: Moment) -> Place:
     tick = position(moment.date, late=moment.kind in _LAST_KINDS)
     place = (tick, number_of(moment.date), _KINDS.index(moment.kind))
     if moment.after and moment.after.readable:
         place = max(place, (position(moment.after), number_of(moment.after), _KINDS.index("began") + 1))
+    return place
+
+
+def order_of(moment: Moment) -> Order:
     fact = moment.claim.fact if moment.claim else moment.dating[0]
     named = moment.entity or fact.subject
-    return place, fold(named.name), named.id, fact.relation, fact.id
+    return place_of(moment), fold(named.name), named.id, fact.relation, fact.id

@@ -1,14 +1,18 @@
 """The shortest chain of family ties between two whom no one word relates: "wife's sister's grandson"."""
 
 from collections import deque
+from collections.abc import Collection
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from entities.canon import Canon
-from entities.graph.protocol import EntityRecord, Steps
+from entities.graph.protocol import EntityRecord, Selection, Steps
 from entities.queries.family.kin_terms import gendered, genders_of, kin_term
 from entities.queries.family.relatives import FAMILY_RELATIONS, Bond, Family, loosest
+from entities.queries.routes import ALWAYS, Link, shortest_routes
 from entities.queries.truth.ties import Claim
+from entities.record.edges import OBJECT, SUBJECT, Edges
 
 
 class FamilyChain(NamedTuple):
@@ -26,13 +30,25 @@ class _Link(NamedTuple):
 
 
 def family_chain(canon: Canon, a: EntityRecord, b: EntityRecord) -> FamilyChain:
-    walk = canon.graph.walk(canon.viewer, [b.pk], Steps(FAMILY_RELATIONS, FAMILY_RELATIONS))
-    if a.pk not in walk.depths:
-        return FamilyChain("", (), (), walk.cut)
-    links = _shortest(Family(canon, walk.facts), b, a)
+    routes = shortest_routes(a.pk, b.pk, partial(_links, Edges(canon.viewer, FAMILY_RELATIONS)))
+    if not routes.pks:
+        return FamilyChain("", (), (), routes.cut)
+    facts, cut = canon.facts(Selection(objects=routes.pks, relations=FAMILY_RELATIONS)), False
+    if len(links := _shortest(Family(canon, facts), b, a)) != routes.length:
+        # Each of those routes rests on a guess that does not stand.
+        facts, _, cut = canon.graph.walk(canon.viewer, [b.pk], Steps(FAMILY_RELATIONS, FAMILY_RELATIONS))
+        if not (links := _shortest(Family(canon, facts), b, a)):
+            return FamilyChain("", (), (), cut)
     path = (a, *(link.start for link in reversed(links)))
     claims = tuple(link.bond.claims[0] for link in reversed(links))
-    return FamilyChain("'s ".join(_words(links, genders_of(canon, path))), path, claims, walk.cut)
+    return FamilyChain("'s ".join(_words(links, genders_of(canon, path))), path, claims, cut)
+
+
+def _links(edges: Edges, frontier: Collection[int], most: int) -> list[Link] | None:
+    leaving, arriving = (edges.at(end, frontier, most) for end in (SUBJECT, OBJECT))
+    if leaving is None or arriving is None:
+        return None
+    return [(*edge, *ALWAYS) for edge in leaving] + [(end, start, *ALWAYS) for start, end in arriving]
 
 
 def _shortest(family: Family, start: EntityRecord, goal: EntityRecord) -> list[_Link]:
@@ -46,6 +62,8 @@ def _shortest(family: Family, start: EntityRecord, goal: EntityRecord) -> list[_
     came: dict[int, _Link] = {}
     waiting = deque([start])
     while goal.pk not in came:
+        if not waiting:
+            return []
         person = waiting.popleft()
         for role, bonds in roles.items():
             for bond in bonds[person.pk]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from entities.canon import Canon
-from entities.graph.protocol import EntityRecord, Selection, Steps
+from entities.graph.protocol import EntityRecord, Selection
 from entities.names.keys import fold
+from entities.queries.family.ancestry import shared_ancestry
 from entities.queries.family.chains import family_chain
 from entities.queries.family.descent import Descent, Meeting, Pedigree
 from entities.queries.family.kin_terms import gendered, genders_of, kin_term, parent_gender
@@ -50,22 +51,23 @@ class Kinship:
             Selection(pair, pair),
         )
         self._stated = [one for one in stated_kin(canon, between) if (one.relative, one.other) == (a, b)]
-        married = {*pair, *ends_of((*husbands, *wives))}
-        walk = canon.graph.walk(canon.viewer, married, Steps(backward=["PARENT_OF"]))
-        elders = ends_of(parents)
+        marriages = [*husbands, *wives]
+        ours, theirs = ({one.pk, *ends_of(f for f in marriages if one in f.ends)} for one in (a, b))
+        married = ours | theirs
+        ancestry, self._cut = shared_ancestry(canon, ours, theirs)
+        elders, kin = ends_of(parents), married | ends_of(ancestry)
         siblings, remarriages = canon.graph.facts(
             canon.viewer,
-            Selection(set(walk.depths), set(walk.depths), ["SIBLING_OF"]),
+            Selection(kin, kin, ["SIBLING_OF"]),
             Selection(elders, elders, ["SPOUSE_OF"]),
         )
         self._lifespans = fetch_lifespans(canon, married | elders)
-        facts = [*husbands, *wives, *walk.facts, *siblings, *remarriages]
+        facts = [*marriages, *ancestry, *siblings, *remarriages]
         self._family = Family(canon, facts, self._lifespans)
         self._pedigree = Pedigree(self._family)
         self._descent = Descent(self._pedigree, a, b)
         said = (one.kin.gender for one in self._stated if one.kin.gender)
         self._gender = genders_of(canon, [a])[a.pk] or next(said, None)
-        self._cut = walk.cut
 
     @property
     def cut(self) -> bool:

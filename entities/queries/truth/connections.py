@@ -7,7 +7,9 @@ from typing import NamedTuple
 from entities.canon import Canon
 from entities.graph.protocol import MAX_WALK_DEPTH, MAX_WALK_NODES, EntityRecord, FactRecord, Selection
 from entities.ontology import EXISTS, MENTIONS
+from entities.queries.routes import ALWAYS, shortest_routes
 from entities.queries.truth.lifespans import Lifespans, ends_of
+from entities.queries.truth.outer_bounds import OuterBounds
 from entities.queries.truth.ties import Claim, ties_among
 from entities.queries.truth.verdicts import BEST_FIRST
 from timeline import Date, Extent, Verdict
@@ -68,19 +70,43 @@ class _Side:
 
 def connect(canon: Canon, a: EntityRecord, b: EntityRecord, at: Date | None) -> Connection:
     """A mention says little, so it counts only where nothing else joins the two."""
-    stated = _Search(canon, at, without=(EXISTS, MENTIONS)).run(a, b)
+    stated = _shortest(canon, a, b, at, without=(EXISTS, MENTIONS))
     if stated.entities:
         return stated
-    mentioned = _Search(canon, at, without=(EXISTS,)).run(a, b)
+    mentioned = _shortest(canon, a, b, at, without=(EXISTS,))
     return mentioned._replace(cut=stated.cut or mentioned.cut)
 
 
+def _shortest(
+    canon: Canon, a: EntityRecord, b: EntityRecord, at: Date | None, without: tuple[str, ...]
+) -> Connection:
+    """No chain is shorter than the routes that the dates allow, so one along those needs no wider search."""
+    during = (at.low, at.high) if at else ALWAYS
+    routes = shortest_routes(a.pk, b.pk, OuterBounds(canon, without).links, during)
+    if not routes.pks:
+        return Connection([], [], Extent.NEVER, Verdict.UNKNOWN, routes.cut)
+    # Where else a place is said to lie decides whether a guess at its place stands.
+    facts = [
+        fact
+        for fact in canon.facts(Selection(routes.pks, without=without))
+        if fact.object and (fact.object.pk in routes.pks or fact.relation == "LOCATED_IN")
+    ]
+    found = _Search(canon, at, without, facts).run(a, b)
+    return found if len(found.entities) == routes.length + 1 else _Search(canon, at, without).run(a, b)
+
+
 class _Search:
-    def __init__(self, canon: Canon, at: Date | None, without: tuple[str, ...]) -> None:
+    """Judges each fact that it comes to: of the whole world, or only of those that it is given."""
+
+    def __init__(
+        self, canon: Canon, at: Date | None, without: tuple[str, ...], given: list[FactRecord] | None = None
+    ) -> None:
         self._canon = canon
         self._at = at
         self._without = without
+        self._given = given
         self._lifespans = Lifespans(canon.calendar)
+        self._lifespans.fetch(canon, ends_of(given or ()))
 
     def run(self, a: EntityRecord, b: EntityRecord) -> Connection:
         near, far = _Side(a), _Side(b)
@@ -114,6 +140,9 @@ class _Search:
     def _facts_around(self, side: _Side, most: int) -> list[FactRecord] | None:
         """None if there are too many."""
         pks = side.pks
+        if self._given is not None:
+            leaving = [fact for fact in self._given if fact.subject.pk in pks]
+            return leaving + [fact for fact in self._given if fact.object and fact.object.pk in pks]
         found = self._canon.graph.facts(
             self._canon.viewer,
             Selection(subjects=pks, without=self._without, limit=most),

@@ -90,8 +90,8 @@ def stored_entities(
     )
 
 
-def ids_marked(world_pk: int, *visibilities: str) -> set[str]:
-    where = Where().add("world_id = %s", world_pk).among("visibility", visibilities)
+def ids_marked(world_pk: int, *visibilities: str, among: Collection[str] | None = None) -> set[str]:
+    where = Where().add("world_id = %s", world_pk).among("visibility", visibilities).narrow("slug", among)
     return {slug for (slug,) in sql.select("SELECT slug FROM entity", where)}
 
 

@@ -5,10 +5,11 @@ from typing import NotRequired
 from entities.canon import Canon
 from entities.names.lookup import resolve_entity
 from entities.phrases import aside, fact_phrase, parts_of
-from entities.queries.events.chronicle import Moment, chronicle
+from entities.queries.events.chronicle import Moment
+from entities.queries.events.chronicle_pages import chronicle_page
 from entities.queries.events.spans import read_span
 from lore_tools.arguments import Cursor, Limit, Name, When
-from lore_tools.pages import Page
+from lore_tools.pages import Page, cursor_at
 from lore_tools.registry import tool
 from lore_tools.results import EntityOut, PagedResult, entity_out, with_optional
 from lore_tools.walks import Doubt, Stopped, doubt, stopped
@@ -47,18 +48,17 @@ def timeline(
     world's."""
     found = resolve_entity(canon, entity) if entity else None
     span, page = read_span(canon, start, end), Page.of(limit, cursor)
-    moments, undated, cut = chronicle(canon, found, span)
-    shown, next_cursor = page.take(moments)
+    (shown, undated, cut), total = chronicle_page(canon, found, span, page.start, page.stop)
     return {
         "world_id": canon.world.id,
         "entity": entity_out(found) if found else None,
         "start": canon.show(span.start),
         "end": canon.show(span.end),
-        "total": len(moments),
+        "total": total,
         "entries": [_moment_out(canon, moment) for moment in shown],
-        "next_cursor": next_cursor,
+        "next_cursor": cursor_at(page.stop) if total > page.stop else None,
         **stopped(
-            None if moments else "Nothing dated is recorded; entity_context also gives undated facts.",
+            None if total else "Nothing dated is recorded; entity_context also gives undated facts.",
             f"Events left out for want of a date: {undated}; events_during lists them." if undated else None,
             cut=cut,
         ),
