@@ -2,6 +2,8 @@
 
 import json
 import random
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,7 +33,18 @@ class GeneratedWorld:
 
 def generate(folder: Path, notes: int, seed: int = 1) -> GeneratedWorld:
     """Write a vault of exactly `notes` notes (100 or more) into `folder`."""
-    return _Generator(folder, notes, random.Random(seed)).write()
+    generator = _Generator(folder, notes, random.Random(seed))
+    for path, text in generator.notes():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    return generator.world
+
+
+def recall(folder: Path, notes: int, seed: int = 1) -> GeneratedWorld:
+    """Who is in a vault that was generated earlier."""
+    generator = _Generator(folder, notes, random.Random(seed))
+    deque(generator.notes(), maxlen=0)
+    return generator.world
 
 
 class _Generator:
@@ -42,7 +55,7 @@ class _Generator:
             words = ("".join(chance.choices(_SYLLABLES, k=length)).title() for length in (2, 3))
             names[" ".join(words)] = None
         listed, places, factions, events = list(names), notes // 5, notes // 20, notes // 12
-        self._world = GeneratedWorld(
+        self.world = GeneratedWorld(
             folder,
             places=listed[:places],
             factions=listed[places : places + factions],
@@ -50,8 +63,8 @@ class _Generator:
             people=listed[places + factions + events :],
         )
 
-    def write(self) -> GeneratedWorld:
-        world = self._world
+    def notes(self) -> Iterator[tuple[Path, str]]:
+        world = self.world
         kinds = {
             "Places": self._place,
             "Factions": self._faction,
@@ -61,40 +74,37 @@ class _Generator:
         for (folder, fields_of), names in zip(
             kinds.items(), (world.places, world.factions, world.events, world.people), strict=True
         ):
-            (world.folder / folder).mkdir(parents=True)
             for index, name in enumerate(names):
                 fields = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields_of(index).items())
-                text = f"---\n{fields}---\n{self._prose(name)}"
-                (world.folder / folder / f"{name}.md").write_text(text, encoding="utf-8")
-        return world
+                yield world.folder / folder / f"{name}.md", f"---\n{fields}---\n{self._prose(name)}"
 
     def _link(self, names: list[str]) -> str:
         return f"[[{self._chance.choice(names)}]]"
 
     def _place(self, index: int) -> dict[str, object]:
         fields: dict[str, object] = {"type": "place", "population": self._chance.randrange(50, 9000)}
-        return fields | ({"region": f"[[{self._world.places[(index - 1) // 3]}]]"} if index else {})
+        return fields | ({"region": f"[[{self.world.places[(index - 1) // 3]}]]"} if index else {})
 
     def _faction(self, index: int) -> dict[str, object]:
-        ally = self._world.factions[index - 1]
+        ally = self.world.factions[index - 1]
         return {
             "type": "faction",
             "founded": 1,
-            "location": self._link(self._world.places),
+            "location": self._link(self.world.places),
             "allies": f"[[{ally}]]",
         }
 
     def _event(self, index: int) -> dict[str, object]:
-        year = 100 + index * 300 // len(self._world.events)
+        year = 100 + index * 300 // len(self.world.events)
         fields: dict[str, object] = {
             "type": "event",
             "date": year,
-            "location": self._link(self._world.places),
+            "location": self._link(self.world.places),
         }
-        return fields | ({"caused_by": f"[[{self._world.events[index // 2]}]]"} if index else {})
+        return fields | ({"caused_by": f"[[{self.world.events[index // 2]}]]"} if index else {})
 
     def _person(self, index: int) -> dict[str, object]:
-        chance, world = self._chance, self._world
+        chance, world = self._chance, self.world
         size = -(-len(world.people) // _GENERATIONS)
         generation = index // size
         born = 100 + 25 * generation + chance.randrange(5)
@@ -118,7 +128,7 @@ class _Generator:
         return fields
 
     def _prose(self, name: str) -> str:
-        world = self._world
+        world = self.world
 
         def sentence(names: list[str]) -> str:
             words = self._chance.choices(_WORDS, k=4)

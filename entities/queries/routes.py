@@ -4,8 +4,8 @@ It reads thousands of links for the cost of judging a hundred, and so tells whic
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator
+from typing import NamedTuple, Protocol
 
 from entities.graph.protocol import MAX_WALK_DEPTH, MAX_WALK_NODES
 from timeline.dates import FAR
@@ -17,12 +17,19 @@ ALWAYS: Span = (-FAR, FAR)
 Link = tuple[int, int, int, int]
 # By pk: when each may be reached, in order and with no overlaps.
 Times = dict[int, list[Span]]
-# The links that leave these pks, each within its span. None if there are more than so many.
-Reader = Callable[[dict[int, Span], int], Iterable[Link] | None]
 
 # What each of a frontier is taken to have, until it turns out to be a hub.
 _USUAL_LINKS = 4
 _FEWEST_READ = 500
+# From this weight on, a side first looks for the few links that would end the search.
+_WORTH_A_LOOK = 60
+
+
+class Links(Protocol):
+    def around(self, spans: dict[int, Span], most: int) -> list[Link] | None:
+        """Those that leave these pks, each within its span. None if there are more than `most`."""
+
+    def between(self, starts: Collection[int], ends: Collection[int]) -> list[Link]: ...
 
 
 class Routes(NamedTuple):
@@ -32,7 +39,7 @@ class Routes(NamedTuple):
     cut: bool = False
 
 
-def shortest_routes(a: int, b: int, read: Reader, during: Span = ALWAYS) -> Routes:
+def shortest_routes(a: int, b: int, links: Links, during: Span = ALWAYS) -> Routes:
     """The links of a route must all be able to hold at some one tick."""
     near, far = _Side(a, during), _Side(b, during)
     allowance, length = MAX_WALK_NODES, 0
@@ -40,17 +47,26 @@ def shortest_routes(a: int, b: int, read: Reader, during: Span = ALWAYS) -> Rout
         if not (near.frontier and far.frontier):
             return Routes(set())
         side, other = sorted((near, far), key=lambda each: each.weight)
-        if length == MAX_WALK_DEPTH or side.weight > allowance:
+        if length == MAX_WALK_DEPTH:
             return Routes(set(), cut=True)
         # A route passes through the other frontier, and so holds only when that is reached.
         side.keep_within(other.span)
+        if side.weight >= _WORTH_A_LOOK:
+            last = side.step(links.between(side.frontier, other.frontier))
+            if _shared(_arrivals(last), other.frontier):
+                side.advance(last)
+                length += 1
+                continue
+        if side.weight > allowance:
+            return Routes(set(), cut=True)
         # A side that proves much heavier waits, in case the other reaches it first.
         most = min(allowance, max(_FEWEST_READ, 4 * other.weight))
-        links = read({pk: (times[0][0], times[-1][1]) for pk, times in side.frontier.items()}, most)
-        if links is None:
+        found = links.around({pk: (times[0][0], times[-1][1]) for pk, times in side.frontier.items()}, most)
+        if found is None:
             side.weight = most + 1
         else:
-            allowance, length = allowance - side.advance(links), length + 1
+            side.advance(side.step(found))
+            allowance, length = allowance - len(found), length + 1
     return Routes(near.leading_to(met) | far.leading_to(met), length)
 
 
@@ -60,7 +76,6 @@ class _Side:
         # How many links the next step is expected to read.
         self.weight = _USUAL_LINKS
         self._reached = dict(self.frontier)
-        # For each step, the links that it took, each cut to when it could be taken.
         self._steps: list[list[Link]] = []
 
     @property
@@ -73,23 +88,22 @@ class _Side:
             pk: kept for pk, times in self.frontier.items() if (kept := list(_during(times, *span)))
         }
 
-    def advance(self, links: Iterable[Link]) -> int:
-        """Take one more step, and tell how many links there were."""
-        taken, count = [], 0
-        arrivals: defaultdict[int, list[Span]] = defaultdict(list)
+    def step(self, links: list[Link]) -> list[Link]:
+        """Those that reach their ends at a time when nothing has yet, each cut to when it can be taken."""
+        taken = []
         for start, end, first, last in links:
-            count += 1
             for low, high in _during(self.frontier[start], first, last):
                 earlier = self._reached.get(end)
                 if not (earlier and any(since <= low and high <= until for since, until in earlier)):
-                    arrivals[end].append((low, high))
                     taken.append((start, end, low, high))
-        self._steps.append(taken)
-        self.frontier = {pk: _joined(times) for pk, times in arrivals.items()}
+        return taken
+
+    def advance(self, step: list[Link]) -> None:
+        self._steps.append(step)
+        self.frontier = _arrivals(step)
         for pk, times in self.frontier.items():
             self._reached[pk] = _joined(self._reached[pk] + times) if pk in self._reached else times
         self.weight = _USUAL_LINKS * len(self.frontier)
-        return count
 
     def leading_to(self, goals: Times) -> set[int]:
         """All by way of whom these of the frontier were reached at these times."""
@@ -102,6 +116,13 @@ class _Side:
             goals = {pk: _joined(times) for pk, times in before.items() if times}
             pks.update(goals)
         return pks
+
+
+def _arrivals(step: list[Link]) -> Times:
+    arrivals: defaultdict[int, list[Span]] = defaultdict(list)
+    for _, end, first, last in step:
+        arrivals[end].append((first, last))
+    return {pk: _joined(times) for pk, times in arrivals.items()}
 
 
 def _during(times: list[Span], first: int, last: int) -> Iterator[Span]:

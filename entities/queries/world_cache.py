@@ -1,7 +1,7 @@
 """Keeps what was worked out from a whole world, and follows small changes without reading it all again."""
 
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -20,6 +20,8 @@ class Changes(NamedTuple):
     # The revision that they came after, and the pks of the entities that they bear on.
     since: int
     touched: set[int]
+    # By kind of change, as in a ledger.
+    counts: Counter[str]
 
 
 class Upkeep(Generic[Value]):
@@ -30,10 +32,12 @@ class Upkeep(Generic[Value]):
         read: Callable[[Viewer], Value],
         follow: Callable[[Value, Viewer, Changes], Value | None],
         most_viewers: int,
+        reads_entities: bool = True,
     ) -> None:
         self._read = read
         self._follow = follow
         self._most_viewers = most_viewers
+        self._reads_entities = reads_entities
         # Newest first. A reader's snapshot may be a moment older than the newest.
         self._kept: OrderedDict[Viewer, list[tuple[WorldState, Value]]] = OrderedDict()
         self._keeping = threading.Lock()
@@ -61,7 +65,7 @@ class Upkeep(Generic[Value]):
 
     def _keep(self, world: WorldState, viewer: Viewer, value: Value, *, afresh: bool = False) -> Value:
         # An entity's row is changed in place, so one that a write under way changed cannot be filtered out.
-        if any_changed(world.pk, world.revision):
+        if self._reads_entities and any_changed(world.pk, world.revision):
             return value
         with self._keeping:
             kept = [(world, value), *([] if afresh else self._kept.get(viewer, ()))]
@@ -82,9 +86,10 @@ def _changes_between(first: WorldState, last: WorldState) -> Changes | None:
     if not 0 < last.revision - first.revision <= _MOST_REVISIONS_FOLLOWED:
         return None
     log = LoreEvent.objects.filter(world=first.pk, revision__range=(first.revision, last.revision))
-    events = list(log.order_by("revision").values_list("stamp", "touched"))
+    events = list(log.order_by("revision").values_list("stamp", "touched", "counts"))
     if not events or (events[0][0], events[-1][0]) != (first.stamp, last.stamp):
         return None
     # A large revision lists nothing.
-    lists = [touched for _, touched in events[1:]]
-    return Changes(first.revision, set().union(*lists)) if all(lists) else None
+    lists = [touched for _, touched, _ in events[1:]]
+    counts = sum((Counter(each) for _, _, each in events[1:]), Counter[str]())
+    return Changes(first.revision, set().union(*lists), counts) if all(lists) else None

@@ -40,6 +40,10 @@ class Edges:
         found = _select(self._viewer, f"{SUBJECT}, {OBJECT}", self._relations, where, ending)
         return None if budget is not None and len(found) > budget else found
 
+    def between(self, subjects: Collection[int], objects: Collection[int]) -> list[Edge]:
+        where = Where().among(SUBJECT, subjects).among(sql.unindexed(OBJECT), objects)
+        return _select(self._viewer, f"{SUBJECT}, {OBJECT}", self._relations, where)
+
     def objects_among(self, pks: Collection[int]) -> set[int]:
         """Those of `pks` at which some edge ends."""
         tables, where = countable_facts(self._viewer)
@@ -60,6 +64,19 @@ class Edges:
             frontier = {edge[end == SUBJECT] for edge in found} - seen
             seen |= frontier
         return edges
+
+    def leading_to(self, pks: Collection[int], most: int) -> list[Edge] | None:
+        """Every edge on a way to one of `pks`, in one query; None if there are more than `most`."""
+        tables, where = countable_facts(self._viewer)
+        step = f"CROSS JOIN {tables} WHERE {OBJECT} = r.id AND {of_relations(where, self._relations)}"
+        start, limit = Where().among("id", pks), f"LIMIT {most + 1:d}"
+        found = sql.rows(
+            f"""WITH RECURSIVE r(id) AS (
+                SELECT id FROM entity WHERE {start} UNION SELECT {SUBJECT} FROM r {step}
+            ) SELECT {SUBJECT}, {OBJECT} FROM (SELECT id FROM r {limit}) r {step} {limit}""",
+            [*start.params, *where.params * 2],
+        )
+        return None if len(found) + len(pks) > most else found
 
     def around(self, pks: Collection[int]) -> list[Edge]:
         """Edges that include every cycle through one of `pks`."""

@@ -14,6 +14,7 @@ from entities.canon import open_canon
 from entities.hooks import hooks
 from entities.models import Attribute, LoreEvent, Override, World
 from entities.ontology import DEFAULT_TYPE, TEMPLATES
+from entities.queries.shortlists import following
 from entities.record import rows
 from entities.record.ledger import Ledger
 from entities.record.present import present_of
@@ -251,11 +252,12 @@ def revise(
         if world_row is None:
             raise NotFound(f"No world is called {quoted(world_id)}.")
         revision = Revision(world_row, caller, action)
-        yield revision
-        if revision.ledger.number == 1:
-            hooks().world_beginning(revision)
-        if revision.changed or _has_unplaced_sessions(revision):
-            revision.publish()
+        with following(revision.world, revision.ledger):
+            yield revision
+            if revision.ledger.number == 1:
+                hooks().world_beginning(revision)
+            if revision.changed or _has_unplaced_sessions(revision):
+                revision.publish()
 
 
 def _has_unplaced_sessions(revision: Revision) -> bool:

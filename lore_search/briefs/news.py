@@ -13,7 +13,7 @@ from entities.names.keys import fold
 from entities.ontology import BEING_TYPES, EXISTS
 from entities.phrases import aside, life_words, listed, parts_of, period
 from entities.queries.campaign.reveals import reveals_dated
-from entities.queries.events.chronicle import Moment, chronicle
+from entities.queries.events.chronicle import Moment, latest_chronicle
 from entities.queries.truth.ties import Claim
 from entities.record.attributes import attributes_of
 from entities.record.passages import PassageRecord
@@ -64,7 +64,7 @@ def news_between(
             return False
         return not certainly_before(date, since) if inclusive else certainly_before(since, date)
 
-    moments, _, cut = chronicle(canon, None, Window(since, until))
+    moments, _, cut = latest_chronicle(canon, Window(since, until))
     moments = [one for one in moments if is_new(one.date) and not (one.claim and one.claim.fact.inferred)]
     newcomers = {_newcomer(one) for one in moments}
     found = [_news(canon, group, newcomers) for group in _told_together(moments)]

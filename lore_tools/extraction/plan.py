@@ -6,6 +6,7 @@ from hashlib import blake2s
 from typing import NamedTuple
 
 from entities.access.audience import GM, UNPUBLISHED
+from entities.access.viewer import Viewer
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.links import LINK, link_targets, without_links
@@ -58,7 +59,7 @@ def plan_for(canon: Canon, *, secrets: bool = True, limit: int | None = None, ag
     """What has failed comes last, so that it cannot use up every run's `limit`."""
     records = ExtractedPassage.objects.filter(world=canon.world.pk)
     is_done = {} if again else dict(records.values_list("digest", "is_done"))
-    prose = list({batch.pieces[0].digest: batch for batch in prose_of(canon)}.values())
+    prose = list({batch.pieces[0].digest: batch for batch in prose_of(canon.viewer)}.values())
     waiting = [one for one in prose if not is_done.get(one.pieces[0].digest)]
     allowed = [one for one in waiting if secrets or not one.pieces[0].tells_secret]
     allowed.sort(key=lambda one: one.pieces[0].digest in is_done)
@@ -73,11 +74,11 @@ def plan_for(canon: Canon, *, secrets: bool = True, limit: int | None = None, ag
     )
 
 
-def prose_of(canon: Canon, entity_pks: Collection[int] | None = None) -> Iterator[Batch]:
+def prose_of(viewer: Viewer, entity_pks: Collection[int] | None = None) -> Iterator[Batch]:
     """Every piece, in a batch of its own. Public ones come first, since a fact that both state is public."""
-    passages = passages_of(canon.viewer, entity_pks)
+    passages = passages_of(viewer, entity_pks)
     linked = {target for one in passages for target in link_targets(f"{one.heading}\n{one.text}")}
-    secret_ids = ids_marked(canon.world.pk, GM, UNPUBLISHED, among=linked)
+    secret_ids = ids_marked(viewer.world_pk, GM, UNPUBLISHED, among=linked)
     for passage in sorted(passages, key=lambda one: (one.is_secret, one.source)):
         entity, heading, stored, is_secret = passage.entity, passage.heading, passage.text, passage.is_secret
         tells_secret = is_secret or not secret_ids.isdisjoint(link_targets(f"{heading}\n{stored}"))

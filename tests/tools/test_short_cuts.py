@@ -67,6 +67,7 @@ def views_of(sketch):
 
 def test_a_connection_is_as_short_and_as_sure_as_any(seed, monkeypatch):
     monkeypatch.setattr("entities.queries.routes._FEWEST_READ", 2)
+    monkeypatch.setattr("entities.queries.routes._WORTH_A_LOOK", 8)
     chance, lengths = random.Random(seed), set()
     for canon, entities in views_of(tangle(seed, 35)):
         for a, b in chance.sample(list(combinations(entities, 2)), 25):
@@ -108,6 +109,7 @@ def test_kin_are_those_that_the_whole_family_gives(seed, monkeypatch):
         {"a": a, "b": b, "audience": chance.choice(["gm", "player"]), "limit": chance.choice([1, 5, 1000])}
         for a, b in chance.sample(list(combinations(people, 2)), 30)
     ]
+    monkeypatch.setattr("entities.queries.routes._WORTH_A_LOOK", 8)
     quick = [world("kinship", **one) for one in asked]
 
     def whole_ancestry(canon, first, second):

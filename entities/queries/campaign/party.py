@@ -11,6 +11,7 @@ from entities.links import link_targets, without_links
 from entities.names.keys import field_key, fold
 from entities.ontology import BEING_TYPES, DEFAULT_TYPE, MENTIONS
 from entities.queries.campaign.sessions import last_session
+from entities.queries.shortlists import Shortlist
 from entities.queries.truth.lifespans import fetch_lifespans
 from entities.record.attributes import AttributeRecord, attributes_of
 from entities.record.entities import linked_entities
@@ -20,6 +21,7 @@ from entities.text import party_words as words
 from timeline import Date, Extent, Verdict
 
 _WORD = re.compile(r"[^\W\d_]+")
+_MARKED = Shortlist(possibly_of_the_party)
 
 
 class Party(NamedTuple):
@@ -67,7 +69,7 @@ def party_of(canon: Canon) -> Party:
     """Who is listed in the admin or on the party's note, else in lore.yaml, else marked as played."""
     named = {one.entity.pk for one in namings(canon.viewer, words.PARTY_NAMES)}
     configured = _named(canon, canon.ontology.config.get("party", ()))
-    pks = possibly_of_the_party(canon.viewer) | named | {one.pk for one in configured}
+    pks = possibly_of_the_party(canon.viewer, _MARKED.of(canon)) | named | {one.pk for one in configured}
     if not pks:
         return Party([], None)
     entities = canon.graph.entities(canon.viewer, pks)

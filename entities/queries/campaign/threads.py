@@ -1,7 +1,7 @@
 """What is still open in a story: quests, debts, and the tasks and loose ends that notes list."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from entities.access.redaction import redactor_for
@@ -10,15 +10,20 @@ from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.links import without_links, write_link
 from entities.models import Attribute
-from entities.names.keys import field_key
 from entities.ontology import DEFAULT_TYPE, ENTITY_TYPES
 from entities.phrases import aside, fact_sentence, parts_of
 from entities.queries.campaign.sessions import Session, sessions_of
 from entities.queries.samples import Sample
+from entities.queries.shortlists import Shortlist
 from entities.queries.truth.lifespans import fetch_lifespans
-from entities.record.attributes import AttributeRecord, attributes_of
+from entities.record.attributes import AttributeRecord
 from entities.record.passages import PassageRecord
-from entities.record.threads import listing_passages, thread_attributes
+from entities.record.threads import (
+    debt_attributes,
+    listing_passages,
+    possibly_holding_threads,
+    thread_attributes,
+)
 from entities.text import thread_words as words
 from entities.text.thread_words import CLOSED, DEBT, OPEN, QUEST, TASK, WAITING, plain_words
 from timeline import Verdict
@@ -28,6 +33,7 @@ OPENED_HEADING, CLOSED_HEADING = "Threads opened", "Threads closed"
 # A task that stands in so many notes came with their template.
 _BOILERPLATE = 3
 _NO_THREADS = frozenset(ENTITY_TYPES) - {DEFAULT_TYPE, "Event"}
+_HOLDERS = Shortlist(possibly_holding_threads)
 
 
 class Thread(NamedTuple):
@@ -68,10 +74,11 @@ class Thread(NamedTuple):
 def threads_of(canon: Canon, sessions: Sequence[Session] | None = None) -> list[Thread]:
     """Notes, then debts, then tasks with those of the latest session first."""
     sessions = sessions_of(canon) if sessions is None else sessions
+    holders = _HOLDERS.of(canon)
     # How late each session's note is. One that is only planned has 0.
     turns = {note.pk: at * one.is_played for at, one in enumerate(sessions, 1) for note in one.notes}
-    notes = {one: is_open for one, is_open in _notes(canon) if one.entity.pk not in turns}
-    items = list(_items(canon))
+    notes = {one: is_open for one, is_open in _notes(canon, holders) if one.entity.pk not in turns}
+    items = list(_items(canon, holders))
     ticked = _ticked(items, turns)
     over = {one.key: one.entity.pk for one, is_open in notes.items() if not is_open or one.key in ticked}
     dormant = set(over.values())
@@ -82,14 +89,16 @@ def threads_of(canon: Canon, sessions: Sequence[Session] | None = None) -> list[
         if task.entity.pk not in dormant and (task.key not in over or task.heading == OPENED_HEADING)
     )
     found: dict[str, Thread] = {}
-    for thread in (*(one for one, is_open in notes.items() if is_open), *_debts(canon), *tasks):
+    for thread in (*(one for one, is_open in notes.items() if is_open), *_debts(canon, holders), *tasks):
         if thread.key not in ticked or thread.fact:
             found.setdefault(thread.key, thread)
     return list(found.values())
 
 
-def _items(canon: Canon) -> Iterator[Thread]:
-    passages = sorted(listing_passages(canon.viewer), key=lambda one: (one.source, one.entity.id, one.line))
+def _items(canon: Canon, holders: Collection[int] | None) -> Iterator[Thread]:
+    passages = sorted(
+        listing_passages(canon.viewer, holders), key=lambda one: (one.source, one.entity.id, one.line)
+    )
     redactor = redactor_for(canon.viewer, (p.text for p in passages), {p.entity_pk for p in passages})
     for passage in passages:
         is_listed = words.lists_threads(passage.heading)
@@ -129,10 +138,10 @@ def _tasks(items: list[Thread], turns: dict[int, int]) -> list[Thread]:
     return sorted(filter(is_open, items), key=lambda task: -turns.get(task.entity.pk, 0))
 
 
-def _notes(canon: Canon) -> Iterator[tuple[Thread, bool]]:
+def _notes(canon: Canon, holders: Collection[int] | None) -> Iterator[tuple[Thread, bool]]:
     """Each note that is a thread, with whether it is open."""
     by_entity: defaultdict[int, list[AttributeRecord]] = defaultdict(list)
-    rows = thread_attributes(canon.viewer)
+    rows = thread_attributes(canon.viewer, holders)
     redactor = redactor_for(canon.viewer, (row.value for row in rows), {row.entity_pk for row in rows})
     for row in sorted(rows, key=lambda row: row.precedence):
         if text := redactor.attribute(row.kind, row.value, row.entity_pk):
@@ -192,15 +201,16 @@ def _status(said: list[AttributeRecord], path: str) -> str | None:
     return next(filter(None, found), None)
 
 
-def _debts(canon: Canon) -> Iterator[Thread]:
+def _debts(canon: Canon, holders: Collection[int] | None) -> Iterator[Thread]:
     for claim in Sample(canon).holding(canon.date("current"), Selection(relations=words.DEBT_RELATIONS)):
         fact = min(claim.facts, key=is_secret)
         text = fact_sentence(*parts_of(fact)) + aside(*claim.qualifiers.values())
         yield Thread(DEBT, text, fact.subject, fact.source, fact.line, claim.is_secret, fact=fact)
-    rows = attributes_of(canon.viewer, None, "property", list(map(field_key, words.DEBT_RELATIONS)))
+    rows = debt_attributes(canon.viewer, holders)
     pks = {row.entity_pk for row in rows}
     owners = {one.pk: one for one in canon.graph.entities(canon.viewer, pks)} if pks else {}
-    redactor = redactor_for(canon.viewer, (row.value for row in rows), pks)
+    rows = [row for row in rows if row.entity_pk in owners]
+    redactor = redactor_for(canon.viewer, (row.value for row in rows), owners.keys())
     for row in sorted(rows, key=lambda row: (owners[row.entity_pk].id, row.precedence)):
         owner, value = owners[row.entity_pk], redactor.linked(row.value, row.entity_pk)
         if not words.says_nothing(value):

@@ -1,7 +1,8 @@
 """A life, or the history of a place or of the whole world, in order."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+import json
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from entities.access.viewer import is_secret
@@ -11,11 +12,12 @@ from entities.names.keys import fold
 from entities.ontology import BEING_TYPES, EXISTS, MENTIONS
 from entities.queries.events.search import Happening, Happenings, events_in
 from entities.queries.events.spans import falls_in, position, ticks_in
+from entities.queries.shortlists import Shortlist
 from entities.queries.truth.chains import may_be_place
 from entities.queries.truth.lifespans import Lifespan, Lifespans, ends_of, fetch_lifespans
 from entities.queries.truth.ties import Claim, ties_among
-from entities.record.spans import subjects_changing, subjects_near
-from timeline import Date, Extent, Verdict, Window
+from entities.record.spans import dated_since, loosely_dated, subjects_changing, subjects_near
+from timeline import Calendar, Date, Extent, Verdict, Window
 from timeline.dates import number_of
 
 # The order within one date.
@@ -71,6 +73,21 @@ def chronicle(canon: Canon, entity: EntityRecord | None, span: Window, most: int
     return found._replace(cut=found.cut or len(incoming) == most)
 
 
+def latest_chronicle(canon: Canon, span: Window) -> Chronicle:
+    """The world's, for a span near the end of its history. It may lack events that began before that."""
+    first, _ = ticks_in(span)
+    pks = None
+    if first is not None and canon.reads_stored_ticks:
+        loose = _loosely_dated(json.dumps(canon.world.calendar.config)).of(canon)
+        pks = None if loose is None else loose | dated_since(canon.viewer, first)
+    return _with_events(within(_of_world(canon, span, pks), span), [events_in(canon, span, among=pks)])
+
+
+@lru_cache(maxsize=64)
+def _loosely_dated(calendar: str) -> Shortlist:
+    return Shortlist(partial(loosely_dated, Calendar.from_config(json.loads(calendar))))
+
+
 def facts_of(canon: Canon, entity: EntityRecord) -> list[FactRecord]:
     return canon.facts(Selection(subjects=[entity.pk], without=[MENTIONS, EXISTS]))
 
@@ -98,7 +115,7 @@ def _with_events(moments: list[Moment], searches: list[Happenings]) -> Chronicle
     return Chronicle(moments, sum(s.undated for s in searches), any(s.cut for s in searches))
 
 
-def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
+def _of_world(canon: Canon, span: Window, pks: Collection[int] | None = None) -> Iterator[Moment]:
     @cache
     def is_inside(text: str, end: bool) -> bool:
         date = canon.calendar.bound(text or None, end=end)
@@ -106,7 +123,7 @@ def _of_world(canon: Canon, span: Window) -> Iterator[Moment]:
             return False
         return not date.readable or falls_in(Extent.of(Window(date, date)), span) is not Verdict.NO
 
-    subjects = subjects_changing(canon, ticks_in(span), is_inside) if span.dated else None
+    subjects = subjects_changing(canon, ticks_in(span), is_inside, pks) if span.dated else None
     lasting = canon.facts(Selection(subjects, without=[MENTIONS], during=ticks_in(span)))
     facts = [fact for fact in lasting if fact.dated]
     lived = {fact.subject.pk: fact.subject for fact in facts if fact.relation == EXISTS}

@@ -51,8 +51,9 @@ def events_in(
     participant: EntityRecord | None = None,
     *,
     whole: bool = True,
+    among: Collection[int] | None = None,
 ) -> Happenings:
-    """Unless `whole`, a large place may be searched only in its outer parts."""
+    """Unless `whole`, a large place may be searched only in its outer parts. `among` narrows the world."""
     cut = False
     if participant:
         leads, lifespans = _taken_part_in(canon, participant)
@@ -60,7 +61,7 @@ def events_in(
         events, cut = _maybe_inside(canon, place, span, whole)
         leads = list(map(_Lead, events))
     else:
-        leads = list(map(_Lead, events_near(canon, ticks_in(span))))
+        leads = list(map(_Lead, events_near(canon, ticks_in(span), among)))
         lifespans = fetch_lifespans(canon, [lead.event.pk for lead in leads])
     if place:
         enclosure = Enclosure(canon, place, [lead.event for lead in leads])

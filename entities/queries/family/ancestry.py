@@ -6,7 +6,7 @@ from collections.abc import Collection
 from entities.canon import Canon
 from entities.graph.protocol import MAX_WALK_DEPTH, MAX_WALK_NODES, FactRecord, Selection, Steps
 from entities.queries.layers import in_link_order
-from entities.record.edges import OBJECT, SUBJECT, Edges
+from entities.record.edges import SUBJECT, Edges
 
 
 def shared_ancestry(
@@ -26,17 +26,16 @@ def shared_ancestry(
 
 def _parents(canon: Canon, starts: set[int]) -> dict[int, list[int]] | None:
     """Of these and all their ancestors. None if that is past the limits on walks."""
-    edges, seen, frontier = Edges(canon.viewer, ["PARENT_OF"]), set(starts), starts
+    if (edges := Edges(canon.viewer, ["PARENT_OF"]).leading_to(starts, MAX_WALK_NODES)) is None:
+        return None
     parents: defaultdict[int, list[int]] = defaultdict(list)
+    for parent, child in edges:
+        parents[child].append(parent)
+    seen, frontier = set(starts), starts
     for _ in range(MAX_WALK_DEPTH):
-        found = edges.at(OBJECT, frontier) or []
-        for parent, child in found:
-            parents[child].append(parent)
-        if not (frontier := {parent for parent, _ in found} - seen):
+        if not (frontier := {parent for pk in frontier for parent in parents.get(pk, ())} - seen):
             return dict(parents)
         seen |= frontier
-        if len(seen) > MAX_WALK_NODES:
-            break
     return None
 
 

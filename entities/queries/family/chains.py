@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Collection
-from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,9 +9,9 @@ from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, Selection, Steps
 from entities.queries.family.kin_terms import gendered, genders_of, kin_term
 from entities.queries.family.relatives import FAMILY_RELATIONS, Bond, Family, loosest
-from entities.queries.routes import ALWAYS, Link, shortest_routes
+from entities.queries.routes import ALWAYS, Link, Span, shortest_routes
 from entities.queries.truth.ties import Claim
-from entities.record.edges import OBJECT, SUBJECT, Edges
+from entities.record.edges import OBJECT, SUBJECT, Edge, Edges
 
 
 class FamilyChain(NamedTuple):
@@ -30,7 +29,7 @@ class _Link(NamedTuple):
 
 
 def family_chain(canon: Canon, a: EntityRecord, b: EntityRecord) -> FamilyChain:
-    routes = shortest_routes(a.pk, b.pk, partial(_links, Edges(canon.viewer, FAMILY_RELATIONS)))
+    routes = shortest_routes(a.pk, b.pk, _FamilyLinks(canon))
     if not routes.pks:
         return FamilyChain("", (), (), routes.cut)
     facts, cut = canon.facts(Selection(objects=routes.pks, relations=FAMILY_RELATIONS)), False
@@ -44,10 +43,21 @@ def family_chain(canon: Canon, a: EntityRecord, b: EntityRecord) -> FamilyChain:
     return FamilyChain("'s ".join(_words(links, genders_of(canon, path))), path, claims, cut)
 
 
-def _links(edges: Edges, frontier: Collection[int], most: int) -> list[Link] | None:
-    leaving, arriving = (edges.at(end, frontier, most) for end in (SUBJECT, OBJECT))
-    if leaving is None or arriving is None:
-        return None
+class _FamilyLinks:
+    """Family ties count whenever they held."""
+
+    def __init__(self, canon: Canon) -> None:
+        self._edges = Edges(canon.viewer, FAMILY_RELATIONS)
+
+    def around(self, spans: dict[int, Span], most: int) -> list[Link] | None:
+        leaving, arriving = (self._edges.at(end, spans, most) for end in (SUBJECT, OBJECT))
+        return None if leaving is None or arriving is None else _as_links(leaving, arriving)
+
+    def between(self, starts: Collection[int], ends: Collection[int]) -> list[Link]:
+        return _as_links(self._edges.between(starts, ends), self._edges.between(ends, starts))
+
+
+def _as_links(leaving: list[Edge], arriving: list[Edge]) -> list[Link]:
     return [(*edge, *ALWAYS) for edge in leaving] + [(end, start, *ALWAYS) for start, end in arriving]
 
 

@@ -82,7 +82,7 @@ def _shortest(
 ) -> Connection:
     """No chain is shorter than the routes that the dates allow, so one along those needs no wider search."""
     during = (at.low, at.high) if at else ALWAYS
-    routes = shortest_routes(a.pk, b.pk, OuterBounds(canon, without).links, during)
+    routes = shortest_routes(a.pk, b.pk, OuterBounds(canon, without), during)
     if not routes.pks:
         return Connection([], [], Extent.NEVER, Verdict.UNKNOWN, routes.cut)
     # Where else a place is said to lie decides whether a guess at its place stands.
