@@ -33,7 +33,7 @@ class Shortlist:
 
     def __init__(self, search: Search) -> None:
         self._search = search
-        self._kept = Upkeep(self._read, self._follow, most_viewers=64, reads_entities=False)
+        self._kept = Upkeep(self._read, self._follow, most_viewers=64)
 
     def of(self, canon: Canon) -> frozenset[int] | None:
         """None if all must be searched."""

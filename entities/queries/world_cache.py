@@ -32,12 +32,10 @@ class Upkeep(Generic[Value]):
         read: Callable[[Viewer], Value],
         follow: Callable[[Value, Viewer, Changes], Value | None],
         most_viewers: int,
-        reads_entities: bool = True,
     ) -> None:
         self._read = read
         self._follow = follow
         self._most_viewers = most_viewers
-        self._reads_entities = reads_entities
         # Newest first. A reader's snapshot may be a moment older than the newest.
         self._kept: OrderedDict[Viewer, list[tuple[WorldState, Value]]] = OrderedDict()
         self._keeping = threading.Lock()
@@ -65,7 +63,7 @@ class Upkeep(Generic[Value]):
 
     def _keep(self, world: WorldState, viewer: Viewer, value: Value, *, afresh: bool = False) -> Value:
         # An entity's row is changed in place, so one that a write under way changed cannot be filtered out.
-        if self._reads_entities and any_changed(world.pk, world.revision):
+        if any_changed(world.pk, world.revision, older=True):
             return value
         with self._keeping:
             kept = [(world, value), *([] if afresh else self._kept.get(viewer, ()))]

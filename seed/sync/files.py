@@ -26,6 +26,9 @@ _COLUMNS = (
     *("root_id", "source_key", "path", "size", "modified", "digest", "signature"),
     *("hints", "offers", "wants", "joins", "identities", "calendar", "problems", "file_text"),
 )
+# For so few, the store picks out the files faster than it sends them all.
+_FEW_NAMES = 8
+_LONGEST_PATTERN = 100
 
 
 class Known(NamedTuple):
@@ -153,6 +156,19 @@ def known_files(where: Where) -> list[Known]:
 
 def in_world(world_pk: int) -> Where:
     return Where().add("root_id IN (SELECT id FROM root WHERE world_id = %s)", world_pk)
+
+
+def wanting(world_pk: int, names: set[str]) -> list[tuple[int, bool, str]]:
+    """The pk, `joins` and `offers` of each file that uses one of these names."""
+    where = in_world(world_pk)
+    if len(names) <= _FEW_NAMES:
+        # Wider than the names, since `_` is any character.
+        patterns = (name[:_LONGEST_PATTERN].replace("\\", "_").replace("%", "_") for name in names)
+        where.add(*sql.any_of(Where().add("wants LIKE %s", f"%{pattern}%") for pattern in patterns))
+    rows = sql.stream("SELECT id, wants, joins, offers FROM synced_file", where)
+    return [
+        (pk, joins, offers) for pk, wants, joins, offers in rows if not names.isdisjoint(wants.split("\n"))
+    ]
 
 
 def known_sources(world_pk: int, source_pks: Collection[int]) -> list[Known]:

@@ -236,18 +236,12 @@ class Publication:
             old = before[file.known.pk] if file.known else None
             if old is None or old.signature != file.signature():
                 names |= file.offers() | (old.offers if old else set())
-        if not names:
-            return
-        waiting = sql.select(
-            "SELECT id, wants, joins, offers FROM synced_file", files.in_world(self._world_pk)
-        )
-        dependents: list[int] = []
+        dependents: set[int] = set()
         while names:
-            hit = {row[0]: row for row in waiting if not names.isdisjoint(row[1].split("\n"))}
-            waiting = [row for row in waiting if row[0] not in hit]
-            dependents += hit
+            hit = [row for row in files.wanting(self._world_pk, names) if row[0] not in dependents]
+            dependents.update(pk for pk, _, _ in hit)
             # A file that adds to other entities may now add to different ones, and its own names go along.
-            names = set().union(*(files.lines_of(offers) for _, _, joins, offers in hit.values() if joins))
+            names = set().union(*(files.lines_of(offers) for _, joins, offers in hit if joins))
         if dependents:
             self._take_in(files.known_files(Where().among("id", dependents)))
 
