@@ -6,9 +6,7 @@ whole. One is made at a time, so any that is there while `long_work` is free was
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from graphlib import TopologicalSorter
 
-from django.apps import apps
 from django.db import Error as DatabaseError
 from django.db import connection, models, transaction
 
@@ -78,25 +76,22 @@ def _unfinished() -> list[int]:
 def _sweep() -> None:
     for world_pk in _unfinished():
         with short_writes():
-            for table, path in _tables_of_a_world():
+            for table in _with_dependents(World, set()):
                 name, key = table._meta.db_table, table._meta.pk.column
                 if key is None:
                     sql.delete(name, Where().add("world_id = %s", world_pk))
                     continue
-                pks = table._base_manager.filter(**{f"{path}pk": world_pk}).values_list("pk", flat=True)
-                for batch in batched(list(pks), ROWS_A_WRITE):
+                rows = table._base_manager.filter(**{f"{path_to_world(table)}pk": world_pk})
+                for batch in batched(list(rows.values_list("pk", flat=True)), ROWS_A_WRITE):
                     sql.delete(name, Where().among(key, batch))
 
 
-def _tables_of_a_world() -> list[tuple[type[models.Model], str]]:
-    """Each comes before those that it refers to."""
-    referring = {
-        table: {link.related_model for link in table._meta.get_fields(include_hidden=True) if _refers(link)}
-        for table in apps.get_models()
-    }
-    tables = TopologicalSorter(referring).static_order()
-    return [(table, path) for table in tables if (path := path_to_world(table)) is not None]
-
-
-def _refers(link: object) -> bool:
-    return isinstance(link, models.ManyToOneRel) and link.related_model is not link.model
+def _with_dependents(
+    table: type[models.Model], seen: set[type[models.Model]]
+) -> Iterator[type[models.Model]]:
+    """Each comes before those that it refers to. Only tokens refer in a circle, and it has none yet."""
+    seen.add(table)
+    for link in table._meta.get_fields(include_hidden=True):
+        if isinstance(link, models.ManyToOneRel) and link.related_model not in seen:
+            yield from _with_dependents(link.related_model, seen)
+    yield table
