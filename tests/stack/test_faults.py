@@ -13,6 +13,7 @@ import redis
 from neo4j import GraphDatabase
 
 from entities.jobs.announcements import TOOLS_CHANGED
+from seed.inference.runs import MOST_IN_A_BATCH
 from tests.support.deployment import CHECKOUT, Deployment
 from tests.support.listening import SHIP, tools_gained
 from tests.support.processes import eventually
@@ -232,6 +233,44 @@ def test_redis_loses_its_messages_while_no_worker_runs(stack, world):
     stack.start("worker")
     assert stack.finished(job_id)["state"] == "done"
     assert (world.guilds(stack), world.revisions(stack)) == (["Dyers"], 2)
+
+
+def test_reveals_and_unread_prose_outlast_a_dead_worker_and_a_dead_neo4j(stack, world):
+    def call(tool, **arguments):
+        return stack.web.call(tool, world_id=world.world_id, **arguments)
+
+    def knowers():
+        return [
+            name
+            for name in ("Ila", "Brun")
+            if "error" not in call("entity_context", entity="Cave", character=name)
+        ]
+
+    def is_read():
+        return any(fact["relation"] == "BORN_IN" for fact in call("entity_context", entity="Ila")["facts"])
+
+    # Too much to be read as it is written.
+    prose = "Ila was born in [[Reedby]]." + "\n\nThe rain fell on the marsh all night." * (
+        MOST_IN_A_BATCH // 30
+    )
+    world.write({"Brun.md": note(type="pc"), "Reedby.md": note(type="town")})
+    world.write({"Ila.md": note(type="pc"), "Cave.md": note(type="place", visibility="gm")})
+    stack.finished(stack.submit(world))
+    stack.lore.run("share", "--all", "--world", world.world_id)
+    stack.settle()
+    stack.kill("worker")
+    try:
+        stack.servers("kill", "neo4j")
+        assert call("reveal", what="Cave", to=["Ila"])["changed"]
+        assert call("add_lore_source", title="Lay", text=prose)["changed"]
+        assert (knowers(), is_read()) == (["Ila"], False)
+    finally:
+        stack.servers("up", "neo4j")
+        stack.start("worker")
+    eventually(is_read, 120)
+    stack.settle()
+    assert knowers() == ["Ila"]
+    assert "matches" in stack.lore.run("graph", "verify").stdout
 
 
 def test_postgres_killed_mid_ingest(stack, world):

@@ -4,13 +4,14 @@ import json
 import os
 import signal
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from seed.inference.runs import MOST_IN_A_BATCH
 from tests.support.campaigns import MAP, REVEAL, SESSION, begin_campaign, told
 from tests.support.images import opened, picture
-from tests.support.processes import Installation
+from tests.support.processes import Installation, eventually
 from tests.support.saves import bytes_in
 from tests.support.worlds import Vault, note
 
@@ -65,6 +66,30 @@ def test_each_step_of_a_campaign_is_made_whole_or_not_at_all_and_once(store, tmp
         store.run("save", "--yes")
         store.run("ingest", vault.folder)
         assert (told(server), bytes_in(vault.folder)) == (after, notes)
+
+
+def test_sixteen_reveals_and_a_save_at_once_lose_nothing(store, tmp_path):
+    names = [f"Scout {letter}" for letter in "ABCDEFGHIJKLMNOP"]
+    Vault(tmp_path / "vault").write({f"{name}.md": note(type="pc") for name in names})
+    vault = begin_campaign(store, tmp_path / "vault")
+    with store.serving() as one, store.serving() as two, ThreadPoolExecutor(16) as pool:
+
+        def reveal(number):
+            return (one, two)[number % 2].call("reveal", what="Cave", to=[names[number]])
+
+        one.call("reveal", **REVEAL)
+        save = store.start("save", "--yes", interrupt=("SIGSTOP", "written"))
+        try:
+            assert os.WIFSTOPPED(os.waitpid(save.pid, os.WUNTRACED)[1])
+            reveals = pool.map(reveal, range(16))
+        finally:
+            # It stops at each of its revisions.
+            eventually(lambda: save.send_signal(signal.SIGCONT) or save.poll() is not None, 120)
+        assert all(result["changed"] for result in reveals)
+        assert save.returncode == 0
+    store.run("save", "--yes")
+    saved = (vault.folder / "Cave.md").read_text(encoding="utf-8")
+    assert [name for name in ("Ila", "Brun", *names) if name not in saved] == ["Brun"]
 
 
 def test_prose_whose_reader_is_killed_is_read_by_the_next(store, tmp_path):
