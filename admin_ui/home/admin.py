@@ -20,6 +20,7 @@ from admin_ui.words import label
 from consistency.models import Severity
 from consistency.violations import open_counts
 from entities.access.characters import character_ids
+from entities.access.loading import current_load, refusal
 from entities.access.roles import Role
 from entities.models import Job
 from entities.queries.census import census
@@ -34,6 +35,9 @@ _ENTITY_LIST = "entities_entity_changelist"
 def home(request: AdminRequest) -> HttpResponse:
     visit = request.visit
     import_url = url_if_open(visit, "import")
+    # Or a newcomer would import the vault a second time.
+    if visit.user.is_superuser and (load := current_load()) and load.is_first:
+        messages.info(request, refusal(load, for_player=False))
     if visit.current is None:
         return render_page(request, "admin_ui/home/no_world.html", "Welcome", import_url=import_url)
     return render_page(

@@ -91,7 +91,7 @@ def refusal(load: Load, *, for_player: bool) -> str:
     if load.failure:
         cause = "The log of this server says why." if for_player else load.failure
         return f"The vault could not be loaded. {cause}"
-    return f"The vault is being loaded ({load.stage}). Ask again in a few seconds."
+    return f"The vault is being loaded ({load.stage}). Try again in a few seconds."
 
 
 @cache
