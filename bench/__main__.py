@@ -27,6 +27,8 @@ BENCHMARKS = {
     "writes": 100_000,
     "contention": 10_000,
     "load": 10_000,
+    "web_workers": 10_000,
+    "workers": 2_000,
 }
 STORES = {"embedded": "The embedded store", "stack": "PostgreSQL, Neo4j and Redis"}
 

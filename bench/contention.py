@@ -1,14 +1,14 @@
 """Reads and writes while a large vault is uploaded to the same server, and while its prose is read."""
 
-import shutil
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from io import BytesIO
 from itertools import count, cycle
-from pathlib import Path
 from threading import Event
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from bench.harness import Client, Ratio, p95, timed
 from bench.reads import questions
@@ -47,9 +47,20 @@ def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
 
 
 def zipped(shop: Workshop, notes: int) -> bytes:
-    return Path(
-        shutil.make_archive(str(shop.new_folder() / "notes"), "zip", shop.world(notes).folder)
-    ).read_bytes()
+    """Each person gains two sentences that give facts, since the generator's prose gives none to store."""
+    folder, packed = shop.world(notes).folder, BytesIO()
+    people, places = (
+        [note.stem for note in sorted(folder.glob(f"{kind}/*.md"))] for kind in ("People", "Places")
+    )
+    sentences = {
+        name: f"\n{name} is a friend of [[{people[at - 1]}]]. {name} lives in [[{place}]].\n"
+        for (at, name), place in zip(enumerate(people), cycle(places))
+    }
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for file in sorted(folder.rglob("*.*")):
+            text = file.read_text(encoding="utf-8") + sentences.get(file.stem, "")
+            archive.writestr(file.relative_to(folder).as_posix(), text)
+    return packed.getvalue()
 
 
 def upload_all(client: Client, zips: dict[str, bytes]) -> None:

@@ -1,4 +1,4 @@
-"""Many clients at once, one call in ten a write: against the last release, or with more workers."""
+"""Many clients at once, one call in ten a write, against an earlier release."""
 
 import random
 import sys
@@ -8,18 +8,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 from uuid import uuid4
 
 from bench import release
 from bench.generator import GeneratedWorld
-from bench.harness import Call, Client, Ratio, Store, p95, timed
+from bench.harness import Call, Client, Ratio, p95, timed
 from bench.workshop import Workshop
 
-_CLIENTS = 32
-_TURNS, _SECONDS = 3, 5
+CLIENTS = 32
+_SECONDS = 5
 _WRITE_SHARE = 0.1
-_OURS = "This checkout"
+_seeds = count()
 
 
 class _Timed(NamedTuple):
@@ -32,7 +33,7 @@ class _Timed(NamedTuple):
 
 
 @dataclass
-class _Run:
+class Run:
     calls: list[_Timed] = field(default_factory=list)
     seconds: float = 0.0
 
@@ -43,67 +44,56 @@ class _Run:
 
 def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
     world, store, *_ = shop.ingested(notes)
-    stores = {_OURS: store}
+    stores = [store]
     if not shop.on_stack:
         try:
-            stores[release.NAME] = release.store_of_release(shop, world)
+            stores.append(release.store_of_release(shop, world))
         except release.NoHistory as reason:
             print(reason, file=sys.stderr)
-    runs = _take_turns(stores, world)
-    ours = runs[_OURS]
-    if release.NAME in runs:
-        yield _rates(f"{_CLIENTS} clients", ours, release.NAME, runs[release.NAME], 2.5)
-    writes, reads = (p95([one.seconds for one in ours.calls if one.writes == kind]) for kind in (True, False))
-    yield Ratio(
-        f"A write, p95 with {_CLIENTS} clients", "A read", writes, reads, None if shop.on_stack else 3
-    )
-    if shop.on_stack:
-        two = _take_turns(stores, world, "--workers", "2")[_OURS]
-        yield _rates(f"{_CLIENTS} clients and 2 web workers", two, "1 web worker", ours, 1)
-
-
-def _rates(work: str, run: _Run, against: str, baseline: _Run, target: float) -> Ratio:
-    rates = run.rate, baseline.rate
-    return Ratio(f"Calls a second, {work}", against, *rates, target, unit="/s", more_is_better=True)
-
-
-def _take_turns(stores: dict[str, Store], world: GeneratedWorld, *options: str) -> dict[str, _Run]:
-    runs = {name: _Run() for name in stores}
     with ExitStack() as servers:
-        clients = {name: servers.enter_context(store.serving(*options)) for name, store in stores.items()}
-        for turn in range(_TURNS + 1):
-            for name, client in clients.items():
-                start = time.perf_counter()
-                calls = _crowd(client, world, turn)
-                # The first turn fills each process's caches.
-                if turn:
-                    runs[name].calls += calls
-                    runs[name].seconds += time.perf_counter() - start
+        clients = [servers.enter_context(one.serving()) for one in stores]
+        # This fills each process's caches.
+        take_turns(clients, world, _WRITE_SHARE, turns=1)
+        ours, *earlier = take_turns(clients, world, _WRITE_SHARE, turns=3)
         # Any error has been raised by now. What was acknowledged must also be there.
-        for done in runs[_OURS].calls:
+        for done in ours.calls:
             if done.writes:
-                clients[_OURS].call("state_at", {"entity": done.call[1]["name"], "at_time": "300"})
+                clients[0].call("state_at", {"entity": done.call[1]["name"], "at_time": "300"})
+    for baseline in earlier:
+        yield rates(f"{CLIENTS} clients", ours, release.NAME, baseline, 2.5)
+    writes, reads = (p95([one.seconds for one in ours.calls if one.writes == kind]) for kind in (True, False))
+    yield Ratio(f"A write, p95 with {CLIENTS} clients", "A read", writes, reads, None if shop.on_stack else 3)
+
+
+def rates(work: str, run: Run, against: str, baseline: Run, target: float) -> Ratio:
+    both = run.rate, baseline.rate
+    return Ratio(f"Calls a second, {work}", against, *both, target, unit="/s", more_is_better=True)
+
+
+def take_turns(servers: list[Client], world: GeneratedWorld, write_share: float, turns: int) -> list[Run]:
+    runs = [Run() for _ in servers]
+    for _ in range(turns):
+        seeds = [next(_seeds) for _ in range(CLIENTS)]
+        for server, run in zip(servers, runs, strict=True):
+            start = time.perf_counter()
+            with ThreadPoolExecutor(CLIENTS) as threads:
+                for calls in threads.map(partial(_work, server, world, write_share), seeds):
+                    run.calls += calls
+            run.seconds += time.perf_counter() - start
     return runs
 
 
-def _crowd(client: Client, world: GeneratedWorld, turn: int) -> list[_Timed]:
-    with ThreadPoolExecutor(_CLIENTS) as threads:
-        seeds = range(turn * _CLIENTS, (turn + 1) * _CLIENTS)
-        clients = [threads.submit(_work, client.another(), world, seed) for seed in seeds]
-        return [done for one in clients for done in one.result()]
-
-
-def _work(client: Client, world: GeneratedWorld, seed: int) -> list[_Timed]:
-    chance, end = random.Random(seed), time.monotonic() + _SECONDS
+def _work(server: Client, world: GeneratedWorld, write_share: float, seed: int) -> list[_Timed]:
+    client, chance, end = server.another(), random.Random(seed), time.monotonic() + _SECONDS
     done = []
     while time.monotonic() < end:
-        call = _next_call(world, chance)
+        call = _next_call(world, chance, write_share)
         done.append(_Timed(call, timed(partial(client.call, *call))))
     return done
 
 
-def _next_call(world: GeneratedWorld, chance: random.Random) -> Call:
-    if chance.random() < _WRITE_SHARE:
+def _next_call(world: GeneratedWorld, chance: random.Random, write_share: float) -> Call:
+    if chance.random() < write_share:
         return "add_entity", {"name": f"Visitor {uuid4().hex}", "type": "Person", "born": "300"}
     person, faction, year = chance.choice(world.memberships)
     reads: list[Call] = [
