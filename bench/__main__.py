@@ -40,6 +40,12 @@ def main() -> None:
     parser.add_argument(
         "--store", choices=list(STORES), help="default: both, if the stack's addresses are set"
     )
+    parser.add_argument(
+        "--keep",
+        type=Path,
+        metavar="FOLDER",
+        help="keep the large embedded stores there, to ingest them once",
+    )
     options = parser.parse_args()
     if unknown := set(options.names) - BENCHMARKS.keys():
         parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")
@@ -52,7 +58,7 @@ def main() -> None:
         stores.remove("stack")
 
     with tempfile.TemporaryDirectory(prefix="lore-bench-") as scratch, ExitStack() as cleanups:
-        shop = Workshop(Path(scratch), cleanups)
+        shop = Workshop(Path(scratch), cleanups, options.keep and options.keep.resolve())
         for store in stores:
             shop.on_stack = store == "stack"
             print(f"\n## {STORES[store]}\n")

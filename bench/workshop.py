@@ -1,6 +1,7 @@
 """The worlds and stores of one run. The large ones take minutes to make, so benchmarks share them."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from uuid import uuid4
 
-from bench.generator import GeneratedWorld, generate
+from bench.generator import GeneratedWorld, generate, recall
 from bench.harness import CHECKOUT, Store, timed
 
 SMALL = 1000
@@ -25,9 +26,15 @@ class Ingested(NamedTuple):
     seconds: float
     peak_megabytes: float
 
+    @property
+    def was_timed(self) -> bool:
+        return self.seconds > 0
+
 
 class Workshop:
-    def __init__(self, folder: Path, cleanups: ExitStack) -> None:
+    def __init__(self, folder: Path, cleanups: ExitStack, kept: Path | None = None) -> None:
+        """`kept` is a folder that keeps the shared embedded stores from one run to the next."""
+        self._kept = kept
         self.on_stack = False
         self._folder = folder
         self._cleanups = cleanups
@@ -50,8 +57,25 @@ class Workshop:
         """Shared: a benchmark may add to it, but must leave the generated lore true."""
         key = self.on_stack, notes
         if key not in self._ingested:
-            self._ingested[key] = self.ingest(self.world(notes), self.empty_store())
+            if self._kept and not self.on_stack:
+                self._ingested[key] = self._copy_of_kept(self._kept, notes)
+            else:
+                self._ingested[key] = self.ingest(self.world(notes), self.empty_store())
         return self._ingested[key]
+
+    def _copy_of_kept(self, kept: Path, notes: int) -> Ingested:
+        vault, store = kept / f"vault-{notes}", Store(kept / f"home-{notes}")
+        if not store.home.exists():
+            ingested = self.ingest(generate(vault, notes), self.empty_store())
+            # Under another name until it is whole, in case the run is stopped.
+            Path(shutil.copytree(ingested.store.home, kept / "copying", dirs_exist_ok=True)).rename(
+                store.home
+            )
+            return ingested
+        store.lore("migrate")
+        store.lore("ingest", "--finish")
+        copy = Store(shutil.copytree(store.home, self.new_folder() / "home"))
+        return Ingested(recall(vault, notes), copy, 0, 0)
 
     def ingest(self, world: GeneratedWorld, store: Store) -> Ingested:
         command = [sys.executable, "manage.py", "ingest", str(world.folder), "--json"]
