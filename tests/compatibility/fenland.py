@@ -66,9 +66,6 @@ events:
     caused_by: Salt Tax
     participants: [Eel Guild, {name: Ada Vyr, secret: true}]
 """,
-}
-LATER = {"Weir.md": VAULT["Weir.md"] + "\nIts bell was cast from anchors.\n"}
-WITH_TEMPLATES = {
     "templates/bounty.yaml": """\
 type: Bounty
 fields:
@@ -81,6 +78,7 @@ logs:
 """,
     "The Pike.md": '---\ntype: Bounty\nreward: 30\nreal_reason: Spite\nhunts: "[[Dunn]]"\n---\nWanted.\n',
 }
+LATER = {"Weir.md": VAULT["Weir.md"] + "\nIts bell was cast from anchors.\n"}
 UPLOAD = b"name,type,born,faction\nFinch,Person,20 SA,Eel Guild (35 SA - 55 SA)\n"
 _PEOPLE = ("Ada Vyr", "Bram Ødegård", "Finch", "Gil", "Drowned Court")
 _RULED = {"subject": "The Heron", "relation": "RULES", "object": "Weir"}
@@ -93,6 +91,8 @@ _CALLS = [
     ("timeline", {"entity": "Weir"}),
     ("convert_time", {"date": "3 Frost 14 SA"}),
     ("list_changes", {}),
+    ("get_bounty", {"entity": "The Pike"}),
+    ("list_bounty", {}),
 ]
 _LISTS = (
     *("entities", "facts?limit=1000", "sources", "changes", "clashes", "proposals", "members", "tokens"),
@@ -108,6 +108,9 @@ ADMIN = [
     "from django.contrib.auth.models import User; user = User.objects.get(username='warden');"
     f"print(int(user.is_superuser and user.check_password('{PASSWORD}')))",
 ]
+
+# In a world that nobody asks about, since a grant lapses, and a restore ends it.
+CONNECT_A_CHAT = "from tests.support.oauth import Chat; Chat().connect('warden', 'spare')"
 
 
 class Api:
@@ -135,7 +138,7 @@ class Api:
         return cls(lambda *request: server.send(*request)[::2])
 
 
-def live_in(api, *, templates):
+def live_in(api):
     """Leave one of everything in the store. Returns the tokens by name."""
     api.do("ingest/structured?world=fenland&name=crew.csv&wait=1", UPLOAD)
     api.call("add_entity", name="Gil", type="Person", born="15 SA", secret_properties={"debt": "nine eels"})
@@ -146,12 +149,13 @@ def live_in(api, *, templates):
     api.call("undo_change", revision=api.call("set_alias", entity="Gil", alias="Gilly")["revision"])
     backwards = api.do(f"{WORLD}/violations?entity=Dunn&severity=error")["results"][0]
     api.call("resolve_violation", id=backwards["id"], status="accepted", note="It is a curse.")
-    if templates:
-        api.call("log_bounty_offers", entity="The Pike", date="41 SA", amount=25)
+    api.call("log_bounty_offers", entity="The Pike", date="41 SA", amount=25)
 
-    # A release from before sharing and reveals has no such routes, and needs none.
-    api.ask(f"{WORLD}/sharing", {"all": True}, method="PUT")
-    api.ask("tools/reveal", {"world_id": "fenland", "what": tie["fact"]["id"], "to": ["Dunn"]})
+    api.do("worlds", {"name": "spare"})
+    api.do(f"{WORLD}/sharing", {"all": True}, method="PUT")
+    api.call("reveal", what=tie["fact"]["id"], to=["Dunn"])
+    moved = {"kind": "moved", "what": "Gil", "to": "Marsh", "seen_by": ["Dunn"]}
+    api.call("record_session", title="Low Tide", summary="Gil fled.", recap="The bell rang.", changes=[moved])
     api.do(f"{WORLD}/members", {"name": "maren", "role": "editor"})
     wanted = {
         "player": {"role": "player"},
@@ -164,10 +168,9 @@ def live_in(api, *, templates):
     return {name: token["token"] for name, token in made.items()}
 
 
-def questions(*, templates):
+def questions():
     """Each as (who asks, path, body). The owner, who needs no token, is None."""
-    calls = _CALLS + ([("get_bounty", {"entity": "The Pike"}), ("list_bounty", {})] if templates else [])
-    asked = [(f"tools/{tool}", {"world_id": "fenland", **arguments}) for tool, arguments in calls]
+    asked = [(f"tools/{tool}", {"world_id": "fenland", **arguments}) for tool, arguments in _CALLS]
     asked += [(f"{WORLD}/{path}", None) for path in _LISTS]
     return [
         *((who, path, body) for who in (None, "player") for path, body in asked),

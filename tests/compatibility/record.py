@@ -15,61 +15,50 @@ from tests.compatibility.releases import ANSWERS, BACKUP, DUMP, FOLDER, SURFACE,
 from tests.support.processes import Installation
 
 HERE = Path(__file__).parent
+CHECKOUT = HERE.parents[1]
+PUBLIC = "https://lore.example"
 
 
-def record(checkout, scratch, target):
-    lore = Installation(scratch, PYTHONPATH=str(checkout), LORE_MAX_REQUESTS_PER_SECOND="10000")
-    lore.command = [sys.executable, str(checkout / "manage.py")]
+def record(scratch, target):
+    lore = Installation(scratch, PYTHONPATH=str(CHECKOUT), LORE_MAX_REQUESTS_PER_SECOND="10000")
     surface = subprocess.check_output([sys.executable, "-P", HERE / "surface.py"], env=lore.env, text=True)
     write_text(target / SURFACE, surface)
 
     vault = scratch / "fenland"
-    answers = json.dumps(_make_store(lore, vault, json.loads(surface)["commands"]))
+    answers = json.dumps(_make_store(lore, vault))
     write_text(target / ANSWERS, answers.replace(json.dumps(str(vault))[1:-1], VAULT_PLACE))
     with closing(sqlite3.connect(scratch / "home" / "lore.sqlite3")) as store:
         _move_vault(store, vault)
         dump = "\n".join(_dump(store))
-    assert scratch.name not in dump and checkout.as_posix() not in dump, "the store names a local path"
+    assert scratch.name not in dump and CHECKOUT.as_posix() not in dump, "the store names a local path"
     write_text(target / DUMP, dump)
     lore.run("backup", "backup.zip")
     shutil.copyfile(scratch / "backup.zip", target / BACKUP)
 
 
-def _make_store(lore, vault, commands):
-    templates = "templates" in commands
-    files = fenland.VAULT | (fenland.WITH_TEMPLATES if templates else {})
-    for version in (files, fenland.LATER):
+def _make_store(lore, vault):
+    for version in (fenland.VAULT, fenland.LATER):
         fenland.write_vault(vault, version)
-        lore.run("ingest", vault)
-    printed = []
+        lore.run("ingest", vault, "--finish")
     with lore.serving() as server:
         api = fenland.Api.of(server)
-        tokens = fenland.live_in(api, templates=templates)
+        tokens = fenland.live_in(api)
         answers = [
             [who, path, body, fenland.lasting(*api.ask(path, body, tokens.get(who)))]
-            for who, path, body in fenland.questions(templates=templates)
+            for who, path, body in fenland.questions()
         ]
-        if "handler" in commands:
-            # Any MCP server can be a handler, and one is at hand.
-            add = [
-                "handler",
-                "add",
-                "scribe",
-                f"{server.url}/mcp?groups=causal",
-                "--timeout=90",
-                "--ask-secret",
-            ]
-            subprocess.check_output([*lore.command, *add], env=lore.env, input=tokens["player"].encode())
-            (handler,) = json.loads(lore.run(*fenland.HANDLERS).stdout)
-            kept = ("name", "address", "role", "timeout", "has_secret", "tools")
-            printed.append([fenland.HANDLERS, [{key: handler[key] for key in kept}]])
+        # Any MCP server can be a handler, and one is at hand.
+        add = ["handler", "add", "scribe", f"{server.url}/mcp?groups=causal", "--timeout=90", "--ask-secret"]
+        subprocess.check_output([*lore.command, *add], env=lore.env, input=tokens["player"].encode())
+        (handler,) = json.loads(lore.run(*fenland.HANDLERS).stdout)
     refused = [answer for answer in answers if answer[0] is None and answer[-1]["status"] != 200]
     assert not refused, refused
-    if "createsuperuser" in commands:
-        account = ["--no-input", "--username", "warden", "--email", "warden@example.org"]
-        lore.run("createsuperuser", *account, DJANGO_SUPERUSER_PASSWORD=fenland.PASSWORD)
-        printed.append([fenland.ADMIN, 1])
-    return {"vault": files | fenland.LATER, "tokens": tokens, "answers": answers, "printed": printed}
+    account = ["--no-input", "--username", "warden", "--email", "warden@example.org"]
+    lore.run("createsuperuser", *account, DJANGO_SUPERUSER_PASSWORD=fenland.PASSWORD)
+    lore.run("shell", "--command", fenland.CONNECT_A_CHAT, LORE_PUBLIC_URL=PUBLIC)
+    kept = ("name", "address", "role", "timeout", "has_secret", "tools")
+    printed = [[fenland.HANDLERS, [{key: handler[key] for key in kept}]], [fenland.ADMIN, 1]]
+    return {"vault": fenland.VAULT | fenland.LATER, "tokens": tokens, "answers": answers, "printed": printed}
 
 
 def _move_vault(store, vault):
@@ -107,16 +96,13 @@ def _dump(store):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.compatibility.record", description=__doc__)
     parser.add_argument("name", help="the release's name, which its folder takes")
-    parser.add_argument("--checkout", type=Path, default=HERE.parents[1], help="by default, this one")
     options = parser.parse_args()
     if (FOLDER / options.name).exists():
         parser.error(f"{options.name} is recorded already, and a record is never changed. Give a new name.")
-    if not (options.checkout / "manage.py").is_file():
-        parser.error(f"{options.checkout} is no checkout of Lore Engine: it has no manage.py.")
     with TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
         (scratch / "record").mkdir()
-        record(options.checkout.resolve(), scratch, scratch / "record")
+        record(scratch, scratch / "record")
         print(shutil.copytree(scratch / "record", FOLDER / options.name))
 
 

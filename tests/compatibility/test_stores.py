@@ -141,4 +141,4 @@ def test_its_record_is_small_and_names_no_real_folder(release):
     with closing(sqlite3.connect(":memory:")) as store:
         store.executescript(read_text(release / DUMP))
         places = {location for (location,) in store.execute("SELECT location FROM root")}
-    assert places == {VAULT_PLACE, "upload:crew.csv"}
+    assert places - {"added:(edits)"} == {VAULT_PLACE, "upload:crew.csv"}
