@@ -64,9 +64,9 @@ async def in_store_thread(function: Callable[..., Result], *arguments: Any, writ
 
 def release_connection() -> None:
     """Before a long wait. Requests outnumber the pool's connections, and readers need some."""
-    store_threads().end_turn()
-    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+    if is_released := connection.vendor == "postgresql" and not connection.in_atomic_block:
         connection.close()
+    store_threads().end_turn(has_place=not is_released)
 
 
 def explain_store_error(error: Error) -> str:

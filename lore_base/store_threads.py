@@ -21,6 +21,8 @@ Result = TypeVar("Result")
 _TURN_SECONDS = 0.05
 # Counted apart, since writers that wait for an ingest to end would take every thread from the readers.
 _MOST_READERS, _MOST_WRITERS = 8, 4
+# With those that wait and hold no connection.
+_MOST_WRITING_THREADS = 64
 
 
 @dataclass(eq=False, slots=True)
@@ -30,6 +32,7 @@ class _Call:
     outcome: asyncio.Future[Any]
     number: int = 0
     turn_ends: float = 0.0
+    has_place: bool = True
 
 
 class StoreThreads:
@@ -58,18 +61,21 @@ class StoreThreads:
             self._start_due()
         return call.outcome
 
-    def end_turn(self) -> None:
-        """Let the next call start now, as this thread's is about to wait."""
-        self._set_turn(0.0)
+    def end_turn(self, *, has_place: bool = True) -> None:
+        """Let the next call start now, as this thread's is about to wait.
+
+        A writer with no connection needs no place, which leaves it to a writer to another world.
+        """
+        self._set_turn(0.0, has_place)
 
     def renew_turn(self) -> None:
         """Hold later calls back again, as this thread's has stopped waiting."""
-        self._set_turn(time.monotonic() + self._turn_seconds)
+        self._set_turn(time.monotonic() + self._turn_seconds, True)
 
-    def _set_turn(self, ends: float) -> None:
+    def _set_turn(self, ends: float, has_place: bool) -> None:
         if call := getattr(self._own, "call", None):
             with self._lock:
-                call.turn_ends = ends
+                call.turn_ends, call.has_place = ends, has_place
                 self._start_due()
 
     def _let_calls_end(self) -> None:
@@ -94,9 +100,11 @@ class StoreThreads:
         now = time.monotonic()
         if sum(call.turn_ends > now for call in self._running) >= self._lanes:
             return None
-        writers = sum(call.writes for call in self._running)
-        readers = len(self._running) - writers
-        kinds = (self._reads, readers < _MOST_READERS), (self._writes, writers < _MOST_WRITERS)
+        writers = [call.has_place for call in self._running if call.writes]
+        kinds = (
+            (self._reads, len(self._running) - len(writers) < _MOST_READERS),
+            (self._writes, sum(writers) < _MOST_WRITERS and len(writers) < _MOST_WRITING_THREADS),
+        )
         if not (lines := [line for line, has_room in kinds if line and has_room]):
             return None
         call = min(lines, key=lambda line: line[0].number).popleft()

@@ -50,7 +50,8 @@ async def tool_result(caller: Caller, name: str, arguments: Mapping[str, Any]) -
                 tool = await in_store_thread(tool_called, caller, name, arguments)
             if isinstance(tool, ExternalTool):
                 return await call_external(tool, arguments)
-            result = await in_store_thread(run_tool, caller, tool, arguments, writes=tool.writes)
+            writes = tool.writes or tool.sets_context
+            result = await in_store_thread(run_tool, caller, tool, arguments, writes=writes)
     except MCPError as error:
         if isinstance(error.__cause__, UnknownTool):
             raise

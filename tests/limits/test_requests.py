@@ -14,6 +14,7 @@ from tests.support.processes import eventually
 pytestmark = pytest.mark.slow
 
 UPLOAD = "/ingest/structured?world=w&name="
+PLAIN_CALL = b'{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "list_worlds"}}'
 REQUEST_LIMIT = "4 MB at most (LORE_MAX_REQUEST_MB)"
 
 
@@ -49,7 +50,8 @@ def reply_to_endless(server, path, megabytes, **headers):
 
 def test_a_request_may_be_4_mb_and_not_a_byte_more(server):
     ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}).encode()
-    for path, body in (("/mcp", ping), ("/api/v1/tools/lookup", b'{"query": "Ada"}')):
+    lookup = b'{"query": "Ada"}'
+    for path, body in (("/mcp", ping), ("/mcp", PLAIN_CALL), ("/api/v1/tools/lookup", lookup)):
         assert server.send("POST", path, body.ljust(4 * MB))[0] == 200
         for size in (4 * MB + 1, 30 * MB):
             status, _, text = server.send("POST", path, body.ljust(size))
@@ -129,12 +131,12 @@ def test_a_page_holds_1000_results_at_most(server):
 def test_a_token_is_held_to_its_rate(installation, server):
     token = installation.run("token", "create", "--world", "w", "--role", "reader").stdout.strip()
 
-    def refusal(path):
-        status, headers, text = server.send("POST", path, {}, {"Authorization": f"Bearer {token}"})
+    def refusal(path, body):
+        status, headers, text = server.send("POST", path, body, {"Authorization": f"Bearer {token}"})
         return status == 429 and headers["Retry-After"] and text
 
-    for path in ("/mcp", "/api/v1/tools/list_entities"):
-        assert "LORE_MAX_REQUESTS_PER_SECOND" in eventually(lambda path=path: refusal(path))
+    for request in (("/mcp", {}), ("/mcp", PLAIN_CALL), ("/api/v1/tools/list_entities", {})):
+        assert "LORE_MAX_REQUESTS_PER_SECOND" in eventually(lambda request=request: refusal(*request))
 
 
 def test_stdio_refuses_a_large_request_and_goes_on(installation):

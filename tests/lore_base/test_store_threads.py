@@ -38,6 +38,21 @@ def test_writers_that_wait_hold_up_no_reader():
     assert run(steps) == [True] * 20
 
 
+def test_writers_that_wait_with_no_connection_hold_up_no_other_writer():
+    threads, ingest_ended = StoreThreads(1, FOR_EVER), Event()
+
+    def wait():
+        threads.end_turn(has_place=False)
+        return ingest_ended.wait(60)
+
+    async def steps():
+        waiting = [threads.run(wait, writes=True) for _ in range(20)]
+        await threads.run(ingest_ended.set, writes=True)
+        return await asyncio.gather(*waiting)
+
+    assert run(steps) == [True] * 20
+
+
 def test_a_call_can_end_its_turn_early():
     threads, passed = StoreThreads(1, FOR_EVER), Event()
 

@@ -19,6 +19,8 @@ from tests.support.worlds import Vault, note
 ROLAND = {"relation": "MEMBER_OF", "subject": "Roland Raventhorne", "object": "House Raventhorne"}
 YEAR = "3rd_age.year_345"
 HELLO = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {}}
+# This one skips the SDK's transport.
+PLAIN = HELLO | {"method": "tools/call", "params": {"name": "list_worlds"}}
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +106,7 @@ def test_an_oversized_request_is_refused_with_its_setting(server):
     ids=str,
 )
 def test_a_request_that_may_not_be_local_needs_a_token(server, headers):
-    assert server.send("POST", "/mcp", HELLO, headers)[0] == 401
+    assert [server.send("POST", "/mcp", message, headers)[0] for message in (HELLO, PLAIN)] == [401, 401]
 
 
 @pytest.mark.parametrize(
@@ -119,9 +121,10 @@ def test_a_request_that_may_not_be_local_needs_a_token(server, headers):
     ids=str,
 )
 def test_a_page_of_another_origin_is_forbidden(server, headers):
-    status, _, text = server.send("POST", "/mcp", HELLO, headers)
-    assert (status, "LORE_CORS_ORIGINS" in text) == (403, True)
-    assert server.send("POST", "/mcp", HELLO, {"Origin": server.url})[0] == 200
+    for message in (HELLO, PLAIN):
+        status, _, text = server.send("POST", "/mcp", message, headers)
+        assert (status, "LORE_CORS_ORIGINS" in text) == (403, True)
+        assert server.send("POST", "/mcp", message, {"Origin": server.url})[0] == 200
 
 
 @pytest.mark.parametrize(("mode", "no_resource"), [("auto", -32602), ("legacy", -32002)])

@@ -9,6 +9,7 @@ from http.client import HTTPException
 from itertools import count
 
 import pytest
+from django.db import connection
 
 from bench.generator import generate
 from tests.support.processes import eventually
@@ -58,6 +59,31 @@ def test_sixteen_writers_and_an_ingest_lose_nothing_and_hold_up_no_reader(store,
         assert len(one.call("entity_context", entity="Hall")["properties"]) == 80
         described = two.call("describe_world")
     assert (described["revision"], described["counts"]["entities"]) == (82, 601)
+
+
+@needs_signals
+def test_calls_that_wait_for_an_ingest_hold_up_none_that_need_not(store, tmp_path):
+    vault = Vault(tmp_path / "vault").write({"Hall.md": ""})
+    for world in ("w", "other"):
+        store.run("ingest", vault.folder, "--world", world)
+    vault.write({"Gate.md": ""})
+    with store.serving() as server, ThreadPoolExecutor(24) as pool:
+        ingest = store.start("ingest", vault.folder, "--world", "w", interrupt=("SIGSTOP", "written"))
+        try:
+            assert os.WIFSTOPPED(os.waitpid(ingest.pid, os.WUNTRACED)[1])
+            writes = [
+                pool.submit(server.call, "add_entity", world_id="w", name=f"N{n}", type="Person")
+                for n in range(12)
+            ]
+            contexts = [pool.submit(server.call, "set_context", world_id="w") for _ in range(12)]
+            assert not wait(writes, 2).done
+            assert server.call("describe_world", world_id="w")["revision"] == 1
+            if connection.vendor == "postgresql":
+                assert server.call("add_entity", world_id="other", name="Ada", type="Person")["revision"] == 2
+        finally:
+            ingest.send_signal(signal.SIGCONT)
+        assert ingest.wait(120) == 0
+        assert not [call.result() for call in writes + contexts if "error" in call.result()]
 
 
 @needs_signals
