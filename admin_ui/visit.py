@@ -16,7 +16,7 @@ from entities.canon import Canon, open_canon
 from entities.graph.protocol import EntityRecord
 from entities.models import Member
 from entities.queries.campaign.party import party_of
-from entities.worlds import DEFAULT_WORLD, WorldState, all_worlds
+from entities.worlds import DEFAULT_WORLD, WorldState, all_worlds, worlds_among
 from lore_base.errors import Forbidden, NotFound, quoted
 from lore_tools.calls import call_tool
 
@@ -177,7 +177,7 @@ def _memberships_of(user: User) -> dict[int, Member]:
 def _roles_of(user: User, held: dict[int, Member]) -> dict[WorldState, Role]:
     if user.is_superuser:
         return dict.fromkeys(all_worlds(), Role.OWNER)
-    roles = {world: Role(held[world.pk].role) for world in all_worlds() if world.pk in held}
+    roles = {world: Role(held[world.pk].role) for world in worlds_among(held)}
     return {
         world: role for world, role in roles.items() if role is not Role.PLAYER or world.sharing.is_shared
     }

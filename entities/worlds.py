@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
@@ -16,6 +16,7 @@ from entities.names.keys import MAX_SLUG_LENGTH, fold, slugify
 from entities.ontology import Ontology
 from lore_base import sql
 from lore_base.errors import Invalid, NotFound, NotShared, did_you_mean, quoted
+from lore_base.sql import Where
 from timeline import Calendar
 from timeline.clock import Entry
 from timeline.story_dates import with_sessions
@@ -23,7 +24,7 @@ from timeline.story_dates import with_sessions
 DEFAULT_WORLD = "default"
 # In a stored calendar: the settings for players, where secret dates have added to the world's own.
 FOR_PLAYERS = "for_players"
-_STAMPS = f"SELECT id, stamp FROM setting WHERE slug <> '{UNFINISHED}'"
+_FINISHED = f"slug <> '{UNFINISHED}'"
 
 
 class StoredClock(NamedTuple):
@@ -112,7 +113,18 @@ def _load(pk: int, stamp: str) -> WorldState:
 
 
 def all_worlds() -> list[WorldState]:
-    return [_load(*row) for row in sql.rows(f"{_STAMPS} ORDER BY slug", keyed=True)]
+    """Past the size of the cache this costs a query a world, so ask for fewer where that will do."""
+    return _worlds(Where(_FINISHED))
+
+
+def worlds_among(pks: Collection[int]) -> list[WorldState]:
+    return _worlds(Where(_FINISHED).among("id", pks))
+
+
+def _worlds(where: Where) -> list[WorldState]:
+    return [
+        _load(*row) for row in sql.select("SELECT id, stamp FROM setting", where, "ORDER BY slug", keyed=True)
+    ]
 
 
 def worlds_of(caller: Caller) -> list[WorldState]:
@@ -123,7 +135,7 @@ def worlds_of(caller: Caller) -> list[WorldState]:
 def _reached_by(caller: Caller) -> list[WorldState]:
     if caller.world_id is not None:
         return _with_id(caller.world_id)
-    return [world for world in all_worlds() if world.is_demo or not caller.demo_only]
+    return _worlds(Where(_FINISHED, "is_demo")) if caller.demo_only else all_worlds()
 
 
 def world_for(caller: Caller, world_id: str | None) -> WorldState:
@@ -157,7 +169,7 @@ def find_world(world_id: str | None) -> WorldState:
 
 
 def _with_id(world_id: str) -> list[WorldState]:
-    return [_load(*row) for row in sql.rows(f"{_STAMPS} AND slug = %s", [world_id], keyed=True)]
+    return _worlds(Where(_FINISHED).add("slug = %s", world_id))
 
 
 def _choose(worlds: list[WorldState], world_id: str | None) -> WorldState:

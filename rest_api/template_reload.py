@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from entities.access.authentication import caller_of
 from entities.access.roles import Role
 from entities.models import Member
-from entities.worlds import WorldState, all_worlds, worlds_of
+from entities.worlds import WorldState, all_worlds, worlds_among, worlds_of
 from lore_base.errors import Forbidden
 from rest_api.views import ApiView
 from templates_engine.folder import reload_folder
@@ -47,4 +47,4 @@ def _staff_member(request: Request) -> User | None:
 
 def _worlds_of_staff(user: User) -> list[WorldState]:
     own = set(Member.objects.filter(user=user).exclude(role=Role.PLAYER).values_list("world_id", flat=True))
-    return [world for world in all_worlds() if world.pk in own or user.is_superuser]
+    return all_worlds() if user.is_superuser else worlds_among(own)
