@@ -12,6 +12,7 @@ from entities.models import Attribute, LoreEvent
 from entities.phrases import fact_sentence
 from entities.queries.census import Census, census
 from entities.queries.history import Phrasing, differences
+from entities.record.sql_backend import SqlGraph
 from entities.record.unfiltered.entities import entities_changed
 from entities.worlds import WorldState
 from seed.models import SyncedFile
@@ -49,7 +50,8 @@ class Outcome:
 
     @cached_property
     def totals(self) -> dict[Audience, Census]:
-        return {audience: census(open_canon(self.world, audience)) for audience in (GM, PLAYER)}
+        # Counts come from SQL on either store, and Neo4j's driver is slow to load.
+        return {one: census(open_canon(self.world, one, graph=SqlGraph())) for one in (GM, PLAYER)}
 
     @cached_property
     def violations(self) -> dict[str, int]:
