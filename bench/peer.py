@@ -11,10 +11,12 @@ from pathlib import Path
 from statistics import median
 
 from bench.harness import Ratio, Store, stdio_client, taking_turns, timed
+from bench.ingest import first_ingest
 from bench.workshop import Workshop
 
 _PEER = "basic-memory==0.24.1"
 _CALLS = 100
+_INGESTS = 3
 _PEER_SETTINGS = {
     # No analytics and no self-update.
     "BASIC_MEMORY_NO_PROMOS": "1",
@@ -32,12 +34,16 @@ _PEER_SETTINGS = {
 def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
     world = shop.world(notes)
     peer, env, theirs = _indexed(shop, notes)
-    ours = shop.ingest(world, shop.empty_store())
-    yield Ratio(f"Ingest of {notes:,} notes", "Basic Memory", ours.seconds, theirs, 1 / 50)
+    ingests = [first_ingest(shop, world) for _ in range(_INGESTS)]
+    ours, store = median(seconds for seconds, _ in ingests), ingests[-1][1]
+    target = 1 / 50 if shop.on_stack else 1 / 100
+    yield Ratio(f"Ingest of {notes:,} notes, until it answers", "Basic Memory", ours, theirs, target)
+    if shop.on_stack:
+        store.python("-m", "bench.projection")
 
     people = random.Random(4).sample(world.people, min(_CALLS, len(world.people)))
     lore = [sys.executable, "manage.py", "mcp"]
-    with stdio_client(lore, ours.store.env) as own, stdio_client([peer, "mcp"], env) as other:
+    with stdio_client(lore, store.env) as own, stdio_client([peer, "mcp"], env) as other:
         calls = {
             "entity_context": [partial(own.find, who, "entity_context", entity=who) for who in people],
             "build_context": [
@@ -62,7 +68,7 @@ def _indexed(shop: Workshop, notes: int) -> tuple[str, dict[str, str], float]:
     vault = shutil.copytree(world.folder, folder / "vault")
     places = {"BASIC_MEMORY_HOME": str(vault), "BASIC_MEMORY_CONFIG_DIR": str(folder / "config")}
     env = Store(folder).env | _PEER_SETTINGS | places
-    # Neither side's time includes making an empty database.
+    # Its time does not include making an empty database, though ours does on the embedded store.
     subprocess.run([peer, "project", "list"], env=env, check=True, capture_output=True)
     theirs = timed(
         lambda: subprocess.run([peer, "reindex", "--search"], env=env, check=True, capture_output=True)
