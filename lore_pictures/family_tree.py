@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from entities.access.viewer import is_secret
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.queries.events.spans import position
@@ -10,7 +11,7 @@ from entities.queries.family.relatives import Bonds
 from lore_pictures.captions import brief_date, clipped, life_words
 from lore_pictures.links import Links
 from lore_pictures.pedigree import Branch, Pedigree
-from timeline import Window
+from timeline import Date, Verdict, Window
 
 CARD_WIDTH, CARD_HEIGHT = 192, 42
 _GUTTER = 40
@@ -27,9 +28,19 @@ class Card(NamedTuple):
     role: str
     label: str
     note: str
-    title: str
+    remarks: list[str]
     url: str
+    # Whether the person was certainly not alive at the date asked for.
+    is_absent: bool
     portrait: str = ""
+
+    @property
+    def is_secret(self) -> bool:
+        return is_secret(self.person)
+
+    @property
+    def title(self) -> str:
+        return " · ".join([self.person.name, *self.remarks])
 
 
 class Line(NamedTuple):
@@ -71,10 +82,10 @@ class Drawing:
     card_height: int = CARD_HEIGHT
 
 
-def draw_family_tree(canon: Canon, pedigree: Pedigree, links: Links) -> Drawing:
+def draw_family_tree(canon: Canon, pedigree: Pedigree, links: Links, at: Date | None = None) -> Drawing:
     drawing = Drawing()
     for root, way in ((pedigree.descendants, 1), (pedigree.ancestors, -1)):
-        _Side(canon, pedigree, links, drawing, way).draw(root)
+        _Side(canon, pedigree, links, drawing, way, at).draw(root)
     portraits = links.portraits([card.person.pk for card in drawing.cards])
     drawing.cards = [_with_portrait(card, portraits.get(card.person.pk)) for card in drawing.cards]
     xs, ys = ([getattr(each, axis) for each in drawing.cards] for axis in "xy")
@@ -99,9 +110,11 @@ def _with_portrait(card: Card, portrait: str | None) -> Card:
 class _Side:
     """One half of the tree. `way` is 1 for descendants and -1 for ancestors."""
 
-    def __init__(self, canon: Canon, pedigree: Pedigree, links: Links, drawing: Drawing, way: int) -> None:
+    def __init__(
+        self, canon: Canon, pedigree: Pedigree, links: Links, drawing: Drawing, way: int, at: Date | None
+    ) -> None:
         self._canon, self._pedigree, self._drawing, self._way = canon, pedigree, drawing, way
-        self._link = links.entity
+        self._link, self._at = links.entity, at
         self._bonds: Bonds = pedigree.family.children if way > 0 else pedigree.family.parents
         self._tops: dict[Branch, int] = {}
 
@@ -170,13 +183,17 @@ class _Side:
             drawing.cuts.append(More(person, *spot, words))
 
     def _card(self, person: EntityRecord, x: int, y: int, role: str, remark: str) -> None:
-        life = life_words(self._canon, self._pedigree.lifespans.of(person))
+        lifespan = self._pedigree.lifespans.of(person)
+        life = life_words(self._canon, lifespan)
         notes = [note for note in ("also shown elsewhere" if role == "repeat" else life, remark) if note]
         label, note = clipped(person.name, _NAME_ROOM), " · ".join(notes)
         if role == "spouse" and life and len(note) > _NOTE_ROOM:
             note = life
-        title = " · ".join([person.name, *notes])
-        card = Card(person, x, y, role, label, clipped(note, _NOTE_ROOM), title, self._link(person))
+        is_absent = self._at is not None and lifespan.verdict(self._at) is Verdict.NO
+        notes += ["not alive then"] * is_absent
+        card = Card(
+            person, x, y, role, label, clipped(note, _NOTE_ROOM), notes, self._link(person), is_absent
+        )
         self._drawing.cards.append(card)
 
     def _other_parent(self, branch: Branch, child: Branch) -> int:

@@ -6,6 +6,7 @@ from operator import or_
 from typing import NamedTuple
 from zlib import crc32
 
+from entities.access.viewer import is_secret
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord
 from entities.ontology import MENTIONS, PLACE_TYPES
@@ -68,6 +69,10 @@ class Node(NamedTuple):
     changes: list[Change]
     portrait: str
     url: str
+
+    @property
+    def is_secret(self) -> bool:
+        return is_secret(self.entity)
 
 
 class Line(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from entities.access.viewer import is_secret
 from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, Selection, Steps
 from entities.queries.family.kin_terms import kin_term
@@ -54,6 +55,11 @@ class Pedigree(NamedTuple):
     def inferred_siblings(self) -> list[EntityRecord]:
         own = self.ancestors.person.pk
         return [one for one in self.siblings if not self.family.are_stated_siblings(own, one.pk)]
+
+    @property
+    def secret(self) -> set[EntityRecord]:
+        """Of the relatives who are listed and not drawn."""
+        return set(filter(is_secret, [*self.siblings, *(relative for relative, _ in self.others)]))
 
     @property
     def more(self) -> int:

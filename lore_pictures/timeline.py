@@ -24,16 +24,20 @@ _HEADINGS = {
 
 
 def draw_timeline(
-    canon: Canon, entries: list[TimelineItem], span: Window, link: Callable[[EntityRecord], str]
+    canon: Canon,
+    entries: list[TimelineItem],
+    span: Window,
+    link: Callable[[EntityRecord], str],
+    at: Date | None = None,
 ) -> dict[str, Any] | None:
-    """None if no entry has a date that can be placed."""
+    """None if no entry has a date that can be placed. A line marks `at`, or else the present."""
     ends = [(entry, *_ticks(canon, entry.window)) for entry in entries]
     placed = [(entry, start, end) for entry, start, end in ends if (start, end) != (None, None)]
     if not placed:
         return None
     ticks = [tick for _, *pair in placed for tick in pair if tick is not None]
     axis = Axis(canon, ticks)
-    present = _tick(canon, canon.present, late=True)
+    present = _tick(canon, at or canon.present, late=True)
     ongoing = axis.x(max(ticks), end=True)
     groups: dict[str, list[dict[str, Any]]] = {group: [] for group in GROUPS}
     for entry, start, end in placed:
@@ -66,6 +70,7 @@ def draw_timeline(
             axis.length if last is None else axis.x(last, end=True),
         ],
         "present": axis.x(present, end=True) if present is not None and present <= max(ticks) else None,
+        "presentWords": at.text if at else "The present",
         "unplaced": len(entries) - len(placed),
         "groups": [
             {"kind": group, "heading": _HEADINGS.get(group, ""), "items": sorted(items, key=_reading_order)}

@@ -119,7 +119,7 @@ export class Timeline {
     }
     if (this.present !== null) {
       const x = this.pixel(this.present);
-      add(add(backdrop, "line", { class: "timeline-now", x1: x, x2: x, y2: "100%" }), "title", {}, "The present");
+      add(add(backdrop, "line", { class: "timeline-now", x1: x, x2: x, y2: "100%" }), "title", {}, this.presentWords);
     }
     return y + ROW;
   }

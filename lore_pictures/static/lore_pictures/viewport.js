@@ -25,7 +25,9 @@ export function openViewport(viewport) {
     viewport.scrollTo(still[0] * scale - x, still[1] * scale - y);
   };
   const centre = () => {
-    resize(Math.max(LEAST_READABLE, fitting()));
+    // A narrow page may prefer smaller letters to a drawing that is cut.
+    const leastWhole = parseFloat(getComputedStyle(viewport).getPropertyValue("--least-whole")) || LEAST_READABLE;
+    resize(fitting() >= leastWhole ? fitting() : LEAST_READABLE);
     const [box, focus] = [viewport, svg.querySelector(".is-focus")].map((each) => each.getBoundingClientRect());
     viewport.scrollBy(
       focus.left + focus.width / 2 - box.left - box.width / 2,
