@@ -14,7 +14,7 @@ from lore_tools.catalogue import tool_for, tools_for
 from lore_tools.context import context_of
 from lore_tools.handlers import ExternalTool, call_external_blocking, external_tool, external_tools_for
 from lore_tools.portable import MAX_LISTED_NAME, listed_name
-from lore_tools.registry import Tool
+from lore_tools.registry import FOR_VIEW, Tool
 from lore_tools.writes import Precondition, run_edit
 
 
@@ -23,7 +23,9 @@ def call_tool(caller: Caller, name: str, arguments: Mapping[str, Any]) -> dict[s
     tool = tool_called(caller, name, arguments)
     if isinstance(tool, ExternalTool):
         return call_external_blocking(tool, arguments)
-    return run_tool(caller, tool, arguments)
+    result = run_tool(caller, tool, arguments)
+    result.pop(FOR_VIEW, None)
+    return result
 
 
 def tool_called(caller: Caller, name: str, arguments: Mapping[str, Any]) -> Tool | ExternalTool:

@@ -19,9 +19,12 @@ from lore_tools.arguments import Arguments, AudienceArgument, IdempotencyKey, Te
 from lore_tools.results import EditResult
 
 TEMPLATES = "templates"
+# A part of a result that is for a chat's view alone, and neither for the model nor for other ways in.
+FOR_VIEW = "_meta"
 GROUPS = (
     *("identity", "time", "lineage", "causal", "knowledge", "consistency", "generation", "writes"),
     "campaign",
+    "pictures",
     "prose",
     TEMPLATES,
 )

@@ -13,6 +13,7 @@ LORE_HOME = home(env.str("LORE_HOME", ""))
 LORE_HTTP_PORT = env("LORE_HTTP_PORT", positive, 8765)
 # `lore serve` sets this. Under any other server it is unknown, and so not taken for loopback.
 LORE_BOUND_HOST = env.str("LORE_BOUND_HOST", "")
+LORE_BOUND_URL = env.str("LORE_BOUND_URL", "")
 # Where a proxy or a tunnel offers this server, with no closing slash.
 LORE_PUBLIC_URL = env("LORE_PUBLIC_URL", public_url, "")
 LORE_ANONYMOUS_ROLE = env(

@@ -16,7 +16,7 @@ from lore_base.errors import LoreError, NotFound
 from lore_base.store import explain_store_error, in_store_thread
 from lore_tools.calls import run_tool, tool_called
 from lore_tools.handlers import ExternalTool, call_external
-from lore_tools.registry import Tool, UnknownTool, core_tool
+from lore_tools.registry import FOR_VIEW, Tool, UnknownTool, core_tool
 
 logger = logging.getLogger(__name__)
 
@@ -56,5 +56,6 @@ async def tool_result(caller: Caller, name: str, arguments: Mapping[str, Any]) -
         if isinstance(error.__cause__, UnknownTool):
             raise
         return tool_error(error.message)
-    text = to_json(result).decode()
-    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
+    for_view = result.pop(FOR_VIEW, None)
+    content = types.TextContent(text=to_json(result).decode())
+    return types.CallToolResult(content=[content], structured_content=result, _meta=for_view)

@@ -4,6 +4,7 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Iterator
+from typing import cast
 from urllib.parse import quote, unquote
 
 import mcp_types as types
@@ -16,11 +17,14 @@ from entities.queries.images import content_of, image_at
 from entities.worlds import world_for, worlds_of
 from lore_base import sql
 from lore_base.errors import Conflict, NotFound, quoted
-from lore_base.image_files import SIDES
+from lore_base.image_files import SIDES, Size
+from lore_pictures.chat.view import view_html
 from lore_tools.calls import call_tool
 from lore_tools.context import context_of
 from lore_tools.pages import Page
 
+# The page in which a chat shows pictures, as MCP Apps has it. Hosts find it by its tool, so it is not listed.
+VIEW_URI, VIEW_TYPE = "ui://lore-engine/show", "text/html;profile=mcp-app"
 _SCHEME = "lore://"
 _JSON = "application/json"
 _PAGE_SIZE = 1000
@@ -41,6 +45,7 @@ IMAGE_TEMPLATE = types.ResourceTemplate(
     description="One of an entity's `images`, by its name. Its `url` can be read as a resource too.",
 )
 _IMAGE = re.compile(rf"(?:{_SCHEME}|/api/v1/worlds/)([^/]+)/images/(.+)")
+_DRAWN_IMAGE = re.compile(rf"{_SCHEME}([^/]+)/drawn/(small|large)/(.+)")
 
 
 def list_resources(caller: Caller, cursor: str | None) -> types.ListResourcesResult:
@@ -60,6 +65,10 @@ def list_resources(caller: Caller, cursor: str | None) -> types.ListResourcesRes
 
 
 def read_resource(caller: Caller, uri: str) -> types.ReadResourceResult:
+    if uri == VIEW_URI:
+        return types.ReadResourceResult(contents=[_view()])
+    if drawn := _DRAWN_IMAGE.fullmatch(uri):
+        return types.ReadResourceResult(contents=[_drawn_image(caller, uri, *map(unquote, drawn.groups()))])
     if image := _IMAGE.fullmatch(uri):
         return types.ReadResourceResult(contents=[_image(caller, uri, *map(unquote, image.groups()))])
     world_id, _, entity = (unquote(part) for part in uri.removeprefix(_SCHEME).partition("/"))
@@ -87,6 +96,21 @@ def _image(caller: Caller, uri: str, world_id: str, address: str) -> types.BlobR
         is_small = max(image.width, image.height) <= SIDES["large"] and image.size <= _MOST_IMAGE_BYTES
         data, media_type = content_of(canon, image, "full" if is_small else "large")
     return types.BlobResourceContents(uri=uri, mime_type=media_type, blob=b64encode(data).decode())
+
+
+def _drawn_image(
+    caller: Caller, uri: str, world_id: str, size: str, address: str
+) -> types.BlobResourceContents:
+    """The active context does not apply, as the picture that names it may be for another audience."""
+    with sql.snapshot():
+        canon = canon_for(caller, world_for(caller, world_id))
+        data, media_type = content_of(canon, image_at(canon, address), cast(Size, size))
+    return types.BlobResourceContents(uri=uri, mime_type=media_type, blob=b64encode(data).decode())
+
+
+def _view() -> types.TextResourceContents:
+    meta = {"ui": {"prefersBorder": True}}
+    return types.TextResourceContents(uri=VIEW_URI, mime_type=VIEW_TYPE, text=view_html(), _meta=meta)
 
 
 def _everything(caller: Caller, expected: int) -> Iterator[tuple[tuple[str, ...], str, str]]:

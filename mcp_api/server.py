@@ -109,6 +109,7 @@ def build_server(
     )
     # In place of the SDK's tracing, which costs each call a span that nothing exports.
     server.middleware = [add_tools]
+    server.extensions["io.modelcontextprotocol/ui"] = {}
     return server
 
 

@@ -12,6 +12,7 @@ from lore_tools.handlers import ExternalTool, external_tools_for, handlers_stamp
 from lore_tools.portable import listed_name, portable_schema
 from lore_tools.registry import TEMPLATES, Tool
 from lore_tools.schemas import input_schema
+from mcp_api.resources import VIEW_URI
 from templates_engine.store import templates_stamp
 
 # A tool as JSON. These are shared, so change none.
@@ -47,6 +48,7 @@ def describe_tool(tool: Tool) -> types.Tool:
         description=tool.description,
         input_schema=portable_schema(input_schema(tool)),
         annotations=hints,
+        _meta={"ui": {"resourceUri": VIEW_URI}} if tool.group == "pictures" else None,
     )
 
 

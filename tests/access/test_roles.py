@@ -35,7 +35,7 @@ TOOLS = {
         (ALL, "list_lineage kinship succession location_hierarchy find_connection"),
         (ALL, "event_chain events_during lore_about search_lore cite character_knowledge"),
         (ALL, "scene_context narrate_arc suggest_hooks check_claims list_template_tools"),
-        (ALL, "campaign_brief"),
+        (ALL, "campaign_brief show"),
         (GMS, "find_contradictions find_anachronisms find_orphans find_ontology_violations"),
         (GMS, "explain_violation list_changes unread_passages who_knows"),
         (WRITERS, "run_consistency_check resolve_violation propose_facts record_session"),

@@ -19,7 +19,7 @@ from entities.access.tokens import caller_with, create_token
 from entities.record import sql_backend
 from entities.record.visibility import visible_facts
 from lore_base.errors import LoreError
-from lore_tools.calls import call_tool
+from lore_tools.calls import run_tool
 from lore_tools.registry import all_tools, find_tool
 from lore_tools.schemas import input_schema
 from tests.support import secretive
@@ -54,7 +54,7 @@ class ToolRead:
 
     def ask(self, token, arguments):
         try:
-            return Answer("ok", call_tool(caller_with(token, via="test"), self.name, arguments))
+            return Answer("ok", run_tool(caller_with(token, via="test"), self.tool, arguments))
         except LoreError as error:
             return Answer(type(error).__name__, str(error))
 

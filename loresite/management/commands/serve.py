@@ -69,6 +69,7 @@ class Command(LoreCommand):
                 if config.workers == 1:
                     config.load()
                 port = listener.getsockname()[1]
+                settings.LORE_BOUND_URL = os.environ["LORE_BOUND_URL"] = f"http://{host_in_url(host)}:{port}"
                 self.stdout.write("\n".join(greeting(host, port, vault, world_id)))
                 self.stdout.flush()
                 # After the greeting, which writes a sign-in link and would wait for the sync.

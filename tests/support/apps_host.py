@@ -1,0 +1,36 @@
+"""An MCP Apps host in a browser's page. `apps_host.js` is its script."""
+
+import os
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from tests.support.node import node, node_modules
+
+_PACKAGES = ("@modelcontextprotocol/ext-apps@2.2.0", "@modelcontextprotocol/client@2.5.0", "esbuild@0.25.0")
+
+
+@cache
+def _script():
+    modules = node_modules(*_PACKAGES)
+    command = [node(), modules / "esbuild/bin/esbuild", Path(__file__).with_suffix(".js"), "--bundle"]
+    env = os.environ | {"NODE_PATH": str(modules)}
+    return subprocess.run(command, env=env, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
+
+
+def open_host(browser, server, width=760):
+    """At the server's own origin, so that it may call /mcp."""
+    page = browser.open(server)
+    # The client tries for a stream, which a stateless server does not have.
+    browser.forgive(405)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.route("**/host", lambda route: route.fulfill(content_type="text/html", body="<body style=margin:0>"))
+    page.goto("/host")
+    page.add_script_tag(content=_script())
+    return page
+
+
+def show(page, token=None, theme="light", **arguments):
+    """Call the tool as a model would, and return the frame of its view."""
+    page.evaluate("([given, how]) => call('show', given, how)", [arguments, {"token": token, "theme": theme}])
+    return page.frame_locator("iframe")
