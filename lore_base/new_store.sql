@@ -67,10 +67,6 @@ CREATE INDEX "attribute_source" ON "attribute" ("source_id");
 
 CREATE INDEX "attribute_value" ON "attribute" ("world_id", "kind", "folded");
 
-CREATE TABLE "job" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "public_id" varchar(32) NOT NULL UNIQUE, "world_id" varchar(200) NOT NULL, "kind" varchar(64) NOT NULL, "arguments" text NOT NULL CHECK ((JSON_VALID("arguments") OR "arguments" IS NULL)), "night" date NULL, "actor" text NOT NULL, "via" varchar(32) NOT NULL, "role" varchar(16) NOT NULL, "state" varchar(16) NOT NULL, "progress" text NOT NULL CHECK ((JSON_VALID("progress") OR "progress" IS NULL)), "result" text NULL CHECK ((JSON_VALID("result") OR "result" IS NULL)), "error" text NOT NULL, "attempts" integer NOT NULL, "created_at" datetime NOT NULL, "started_at" datetime NULL, "finished_at" datetime NULL, CONSTRAINT "job_once_a_night" UNIQUE ("kind", "night"));
-
-CREATE INDEX "job_unfinished" ON "job" ("id") WHERE "finished_at" IS NULL;
-
 CREATE TABLE "override" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "kind" varchar(16) NOT NULL, "slot" text NOT NULL, "edit_says" text NOT NULL, "details" text NOT NULL CHECK ((JSON_VALID("details") OR "details" IS NULL)), "seen" text NOT NULL CHECK ((JSON_VALID("seen") OR "seen" IS NULL)), "active" bool NOT NULL, "added_in" integer NOT NULL, "changed_in" integer NOT NULL, "entity_id" bigint NOT NULL REFERENCES "entity" ("id") DEFERRABLE INITIALLY DEFERRED, "merged_into_id" bigint NULL REFERENCES "entity" ("id") DEFERRABLE INITIALLY DEFERRED, "world_id" bigint NOT NULL REFERENCES "setting" ("id") DEFERRABLE INITIALLY DEFERRED);
 
 CREATE TABLE "clash" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "line" integer NOT NULL, "file_says" text NOT NULL, "status" varchar(16) NOT NULL, "detected_in" integer NOT NULL, "source_id" bigint NOT NULL REFERENCES "source" ("id") DEFERRABLE INITIALLY DEFERRED, "world_id" bigint NOT NULL REFERENCES "setting" ("id") DEFERRABLE INITIALLY DEFERRED, "override_id" bigint NOT NULL REFERENCES "override" ("id") DEFERRABLE INITIALLY DEFERRED);
@@ -265,6 +261,10 @@ CREATE INDEX "token_member_id_0f7abd2c" ON "token" ("member_id");
 
 CREATE INDEX "token_world_id_03ef44f0" ON "token" ("world_id");
 
+CREATE TABLE "job" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "public_id" varchar(32) NOT NULL UNIQUE, "world_id" varchar(200) NOT NULL, "kind" varchar(64) NOT NULL, "arguments" text NOT NULL CHECK ((JSON_VALID("arguments") OR "arguments" IS NULL)), "night" date NULL, "actor" text NOT NULL, "via" varchar(32) NOT NULL, "role" varchar(16) NOT NULL, "state" varchar(16) NOT NULL, "progress" text NOT NULL CHECK ((JSON_VALID("progress") OR "progress" IS NULL)), "result" text NULL CHECK ((JSON_VALID("result") OR "result" IS NULL)), "error" text NOT NULL, "attempts" integer NOT NULL, "created_at" datetime NOT NULL, "started_at" datetime NULL, "finished_at" datetime NULL, "lane" varchar(200) NOT NULL, CONSTRAINT "job_once_a_night" UNIQUE ("kind", "night"));
+
+CREATE INDEX "job_unfinished" ON "job" ("id") WHERE "finished_at" IS NULL;
+
 CREATE TABLE "search_field" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "readers" varchar(32) NOT NULL, "terms" text NOT NULL, "links" text NOT NULL, "entity_id" bigint NOT NULL REFERENCES "entity" ("id") DEFERRABLE INITIALLY DEFERRED, "world_id" bigint NOT NULL REFERENCES "setting" ("id") DEFERRABLE INITIALLY DEFERRED, "known_to" text NULL, "unless" text NULL);
 
 CREATE VIRTUAL TABLE search_field_fts USING
@@ -379,6 +379,7 @@ INSERT INTO django_migrations (app, name, applied) VALUES
 ('entities', '0024_prose_override', CURRENT_TIMESTAMP),
 ('entities', '0025_images', CURRENT_TIMESTAMP),
 ('entities', '0026_grants', CURRENT_TIMESTAMP),
+('entities', '0027_job_lane', CURRENT_TIMESTAMP),
 ('lore_search', '0001_models', CURRENT_TIMESTAMP),
 ('lore_search', '0002_fields', CURRENT_TIMESTAMP),
 ('lore_search', '0003_reveals', CURRENT_TIMESTAMP),
