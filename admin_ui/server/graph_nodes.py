@@ -14,7 +14,7 @@ from entities.graph.backends import uses_neo4j
 from entities.worlds import WorldState
 from lore_base.errors import NotFound
 
-_INTERNAL = ("uid", "pk", "world_id", "digest", "incoming_order", "earliest", "latest")
+_INTERNAL = ("uid", "pk", "world_id", "digest", "earliest", "latest")
 _MENU = Menu("Neo4j nodes", "database", Group.SERVER, 20, shown=lambda visit: uses_neo4j())
 
 

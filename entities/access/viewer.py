@@ -79,11 +79,6 @@ class Viewer(NamedTuple):
             THEN {node}.visibility = '{PUBLIC}'
             ELSE any(knower IN $knowers WHERE {node}.known_to CONTAINS knower) END)"""
 
-    @staticmethod
-    def cypher_visibility(node: str, *, of_fact: bool = False) -> str:
-        own, told = f"{node}.visibility", TOLD if of_fact else PUBLIC
-        return f"CASE WHEN $is_player AND {own} <> '{PUBLIC}' THEN '{told}' ELSE {own} END"
-
     @property
     def cypher_parameters(self) -> dict[str, object]:
         return {"is_player": self.is_player, "knowers": list(map(_entry, self.knowers))}

@@ -15,7 +15,6 @@ from entities.record.visibility import (
     countable_facts,
     entity_columns,
     entity_record,
-    knows_source,
     of_entities,
     path_of,
     visible_facts,
@@ -76,15 +75,6 @@ def with_keys(world_pk: int, keys: Collection[str]) -> Where:
 def fact_versions(viewer: Viewer, keys: Collection[str]) -> list[FactVersion]:
     """The facts with these ids, oldest first. The GM is given those that have left canon too."""
     return select_versions(viewer, with_keys(viewer.world_pk, keys), "f.added_in") if keys else []
-
-
-def with_paths_shown(viewer: Viewer, facts: list[FactRecord], revealed: Collection[str]) -> list[FactRecord]:
-    """Cite as `path_of` does, for facts that SQL did not read. Only the ids in `revealed` are in doubt."""
-    if not (viewer.knowers and revealed):
-        return facts
-    where = viewer.visible("f", with_keys(viewer.world_pk, revealed)).add(f"NOT {knows_source(viewer, 'f')}")
-    unknown = {key for (key,) in sql.select("SELECT f.key FROM fact f", where)}
-    return [one._replace(source=REVEALED_PATH, line=0) if one.id in unknown else one for one in facts]
 
 
 def count_relations(viewer: Viewer, changed_since: int = 0) -> Counter[str]:

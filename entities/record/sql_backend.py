@@ -44,7 +44,7 @@ class SqlGraph:
     ) -> Walk:
         if depth < 1 or not (steps.forward or steps.backward):
             return trace_walk([], starts, steps, depth, cut=False)
-        reached = self._reach(viewer, starts, steps, depth)
+        reached = self.reach(viewer, starts, steps, depth)
         cut, reached = len(reached) > MAX_WALK_NODES, reached[:MAX_WALK_NODES]
         forward, backward = self.facts(
             viewer,
@@ -54,8 +54,15 @@ class SqlGraph:
         facts = (fact for fact in (*forward, *backward) if steps.inferred or not fact.inferred)
         return trace_walk(facts, starts, steps, depth, cut)
 
-    def _reach(self, viewer: Viewer, starts: Collection[int], steps: Steps, depth: int) -> list[int]:
-        """The entities whose steps the walk takes, nearest first."""
+    def reach(self, viewer: Viewer, starts: Collection[int], steps: Steps, depth: int) -> list[int]:
+        """The entities whose steps the walk takes. Where they are too many, the nearest come first."""
+        most = (MAX_WALK_NODES + 1) * (depth if depth < MAX_WALK_DEPTH else 1)
+        return list(dict.fromkeys(self.meetings(viewer, starts, steps, depth, most)))
+
+    def meetings(
+        self, viewer: Viewer, starts: Collection[int], steps: Steps, depth: int, most: int
+    ) -> list[int]:
+        """Nearest first. An entity may be met again at each depth."""
         ways = [
             of_relations(Where(f"f.{end}_id = r.id"), relations)
             for end, relations in (("subject", steps.forward), ("object", steps.backward))
@@ -75,9 +82,9 @@ class SqlGraph:
                 SELECT CASE WHEN s.id = r.id THEN o.id ELSE s.id END, r.depth + {stride}
                 FROM r CROSS JOIN {FACT_WITH_ENDS} WHERE {step}
             ) SELECT id FROM r LIMIT %s""",
-            [*start.params, *step.params, (MAX_WALK_NODES + 1) * (depth if stride else 1)],
+            [*start.params, *step.params, most],
         )
-        return list(dict.fromkeys(pk for (pk,) in found))
+        return [pk for (pk,) in found]
 
     def _select(self, viewer: Viewer, selection: Selection) -> list[FactRecord]:
         if any(part is not None and not part for part in selection[:3]):

@@ -7,7 +7,6 @@ import pytest
 from django.db import transaction
 
 from entities.access.tokens import create_token
-from entities.graph.backends import uses_neo4j
 from tests.access.test_secrets import WORLD, ToolRead, all_reads, difference, distinct, pages
 from tests.support.arguments import Arguments
 from tests.support.exports import assert_round_trip
@@ -58,7 +57,7 @@ def questions(model, reads):
 
 @pytest.mark.every_store
 @pytest.mark.parametrize(("seed", "character"), CASES)
-def test_a_player_is_told_all_that_they_know_and_nothing_else(db, graph_watch, tmp_path, seed, character):
+def test_a_player_is_told_all_that_they_know_and_nothing_else(db, tmp_path, seed, character):
     model = RevealingVault(seed)
     with world_of(tmp_path / "whole/fen", model.files()) as vault:
         model.reveal(vault)
@@ -72,7 +71,6 @@ def test_a_player_is_told_all_that_they_know_and_nothing_else(db, graph_watch, t
         token = token_of(character)
         alone = [pages(read, token, arguments) for read, arguments in calls]
 
-    assert bool(graph_watch.answered_by["neo4j"]) == uses_neo4j()
     leaks = [
         f"{read.name} {json.dumps(arguments)}{difference(str(got), str(fair))}"
         for (read, arguments), got, fair in zip(calls, among_secrets, alone, strict=True)

@@ -136,8 +136,10 @@ def check_reads(world, random):
             if (pks is None or found.pk in pks) and (types is None or found.type in types)
         ]
         walks = [
-            (some(every_pk)[:2], Steps(some(RELATIONS), some(RELATIONS), random.random() < 0.7), depth)
-            for depth in (1, 2, 100)
+            (some(every_pk)[:2], Steps(forward, backward, random.random() < 0.7), depth)
+            for depth in (1, 2, 3, 100)
+            for forward in [some(RELATIONS)]
+            for backward in (some(RELATIONS), forward)
         ]
         for graph in {canon.graph.name: canon.graph, "sql": SqlGraph()}.values():
             assert graph.entities(canon.viewer, pks, types) == entities

@@ -9,14 +9,13 @@ import pytest
 from entities.canon import open_canon
 from entities.graph.backends import uses_neo4j
 from entities.graph.protocol import MAX_WALK_DEPTH, Selection, Steps
-from entities.worlds import find_world
 from entities.writing import SaidFact, revise
 from tests.support.processes import Installation
-from tests.support.statements import entity, everything, pks, saying, triples, write
+from tests.support.statements import entity, everything, pks, saying, triples, walked, write
 from tests.support.worlds import OWNER
 
 pytestmark = pytest.mark.django_db
-DOWNWARD = Steps(forward=["PARENT_OF"])
+DOWNWARD, BOTH_WAYS = Steps(["PARENT_OF"]), Steps(["PARENT_OF"], ["PARENT_OF"])
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def served(graph_watch):
     assert set(graph_watch.answered_by) == ({"neo4j"} if uses_neo4j() else set())
 
 
-def test_a_fact_comes_back_whole(served):
+def test_a_fact_comes_back_whole():
     odd = "'}) DETACH DELETE n // $world `\\\" 🜏"
     said = SaidFact("a", odd, None, odd, "100", "200", {odd: odd}, 0.25, True, "gm", 7)
     canon = open_canon(write(entity("a", odd, name=odd), saying("s", said, path=odd)))
@@ -41,10 +40,10 @@ def test_another_worlds_pks_find_nothing(served):
     canon = open_canon(write(saying("s", ("a", "RULES", "b"))))
     assert canon.graph.entities(canon.viewer, theirs) == []
     assert canon.graph.facts(canon.viewer, Selection(theirs), Selection(objects=theirs)) == [[], []]
-    assert canon.graph.walk(canon.viewer, theirs, DOWNWARD).facts == []
+    assert canon.graph.walk(canon.viewer, theirs, BOTH_WAYS).facts == []
 
 
-def test_a_hubs_first_page_holds_its_ruler_and_is_full_for_players(served):
+def test_a_hubs_first_page_holds_its_ruler_and_is_full_for_players():
     members = [
         SaidFact(f"m{n}", "MEMBER_OF", "guild", visibility="gm" if n % 10 else "public") for n in range(300)
     ]
@@ -59,24 +58,26 @@ def test_a_walk_through_a_tangle_ends(served):
     canon = open_canon(
         write(saying("s", *[(a, "PARENT_OF", b) for a, b in permutations("abcdefghijklmn", 2)]))
     )
-    walk = canon.graph.walk(canon.viewer, [pks(canon)["a"]], DOWNWARD)
+    walk = canon.graph.walk(canon.viewer, [pks(canon)["a"]], BOTH_WAYS)
     assert (len(walk.facts), sorted(walk.depths.values()), walk.cut) == (14 * 13, [0] + [1] * 13, False)
 
 
-def test_a_walk_says_when_the_depth_limit_cut_it(served):
+@pytest.mark.parametrize("steps", [DOWNWARD, BOTH_WAYS])
+def test_a_walk_says_when_the_depth_limit_cut_it(steps):
     line = [f"g{n}" for n in range(MAX_WALK_DEPTH + 2)]
     canon = open_canon(write(saying("s", *[(a, "PARENT_OF", b) for a, b in pairwise(line)])))
     found = pks(canon)
     for start, depth, expected in (
         ("g0", 100, (100, True)),
-        ("g1", 100, (100, False)),
+        ("g1", 100, (100 + len(steps.backward), False)),
         ("g0", 99, (99, False)),
     ):
-        walk = canon.graph.walk(canon.viewer, [found[start]], DOWNWARD, depth)
+        walk = canon.graph.walk(canon.viewer, [found[start]], steps, depth)
         assert (len(walk.facts), walk.cut) == expected
 
 
-def test_a_walk_says_when_it_met_too_many(monkeypatch):
+@pytest.mark.parametrize("steps", [DOWNWARD, BOTH_WAYS])
+def test_a_walk_says_when_it_met_too_many(monkeypatch, steps):
     monkeypatch.setattr("entities.record.sql_backend.MAX_WALK_NODES", 5)
     if uses_neo4j():
         monkeypatch.setattr("entities.graph.neo4j.backend.MAX_WALK_NODES", 5)
@@ -84,7 +85,7 @@ def test_a_walk_says_when_it_met_too_many(monkeypatch):
         (parent, "PARENT_OF", f"{parent}{n}") for parent, size in (("a", 4), ("b", 5)) for n in range(size)
     ]
     canon = open_canon(write(saying("s", *children)))
-    assert [canon.graph.walk(canon.viewer, [pks(canon)[start]], DOWNWARD).cut for start in "ab"] == [
+    assert [canon.graph.walk(canon.viewer, [pks(canon)[start]], steps).cut for start in "ab"] == [
         False,
         True,
     ]
@@ -100,8 +101,11 @@ def test_writers_see_their_own_writes(graph_watch):
     opened_before = open_canon(write(saying("s", ("a", "RULES", "b"))))
     with graph_watch.paused(), revise("w", caller=OWNER, action="test") as revision:
         revision.restate([saying("s", ("c", "RULES", "b"))])
-        assert triples(open_canon(find_world("w")).facts(Selection())) == [("c", "RULES", "b")]
-    assert triples(opened_before.facts(Selection())) == everything() == [("c", "RULES", "b")]
+        assert walked("b") == [("c", "RULES", "b")]
+    walk = opened_before.graph.walk(
+        opened_before.viewer, [pks(opened_before)["b"]], Steps(["RULES"], ["RULES"])
+    )
+    assert triples(walk.facts) == walked("b") == everything() == [("c", "RULES", "b")]
 
 
 @pytest.mark.slow

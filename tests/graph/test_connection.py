@@ -16,7 +16,7 @@ from entities.graph.neo4j import (
     graph_status,
     project,
 )
-from tests.support.statements import everything, saying, write
+from tests.support.statements import saying, walked, write
 
 FACT = ("a", "RULES", "b")
 
@@ -83,23 +83,23 @@ def test_a_wrong_password_or_database_is_not_an_outage(neo4j, db, settings, form
     with pytest.raises(ImproperlyConfigured, match="LORE_NEO4J_URI"):
         check_connection()
     assert graph_status()["state"] == "misconfigured"
-    assert everything() == [FACT]
+    assert walked("a") == [FACT]
     settings.LORE_NEO4J_URI = uri
 
 
 @pytest.mark.stack
 def test_sql_answers_while_neo4j_is_frozen_and_then_gone(neo4j, db, settings, monkeypatch, caplog):
     world, uri = write(saying("s", FACT)), settings.LORE_NEO4J_URI
-    everything()
+    walked("a")
     relay = Relay(uri)
     settings.LORE_NEO4J_URI = relay.uri
     monkeypatch.setattr(connection, "READ_SECONDS", 2.0)
     with neo4j.expecting("neo4j"):
-        assert everything() == [FACT]
+        assert walked("a") == [FACT]
 
     relay.frozen = True
     with neo4j.expecting("sql"):
-        assert everything() == everything() == everything() == [FACT]
+        assert walked("a") == walked("a") == walked("a") == [FACT]
     assert caplog.text.count("Reading the graph from SQL") == 1
     assert graph_status()["state"] == "down"
     for attempt in (check_connection, lambda: project(world.pk)):
@@ -109,4 +109,4 @@ def test_sql_answers_while_neo4j_is_frozen_and_then_gone(neo4j, db, settings, mo
     settings.LORE_NEO4J_URI = uri
     backend.Neo4jGraph.resting_until -= backend.BACK_OFF_SECONDS
     with neo4j.expecting("neo4j"):
-        assert everything() == [FACT]
+        assert walked("a") == [FACT]

@@ -13,7 +13,6 @@ from django.db import connection as store
 from django.db import transaction
 
 from entities.canon import open_canon
-from entities.graph.protocol import Selection
 from entities.models import World
 from entities.ontology import ENTITY_TYPES
 from entities.worlds import find_world
@@ -21,7 +20,7 @@ from entities.writing import revise
 from entities.writing.revision import restamp
 from lore_base import sql
 from tests.support.graph import erase
-from tests.support.statements import entity, everything, saying, write
+from tests.support.statements import entity, saying, walked, write
 from tests.support.worlds import OWNER
 
 pytestmark = [pytest.mark.stack, pytest.mark.django_db]
@@ -46,7 +45,7 @@ def cypher(graph):
 def reads(neo4j):
     def check(backend, *expected):
         with neo4j.expecting(backend):
-            assert everything() == sorted(expected)
+            assert walked(expected[0][0]) == sorted(expected)
 
     return check
 
@@ -150,7 +149,7 @@ def test_a_projection_may_die_before_any_write(graph, neo4j, reads, restored):
             with killed_at(graph, step):
                 graph.project(world.pk)
         expected = OLD if restored else NEW
-        assert everything() == [expected]
+        assert walked("b") == [expected]
         graph.project(world.pk)
         reads("neo4j", expected)
         assert list(graph.comparison.differences()) == []
@@ -170,7 +169,7 @@ def test_a_read_that_a_projection_overtakes_is_refused(graph):
     world = write(saying("s", OLD))
     uid = graph.uids.world_uid(world.pk)
     for meanwhile, rows in (("w.name = 'x'", 1), ("w.run = 'next'", 0), ("w.stamp = null", 0)):
-        query = graph.cypher._proven(f"MATCH (w:World {{uid: $world}}) SET {meanwhile} RETURN 1")
+        query = graph.backend.proven(f"MATCH (w:World {{uid: $world}}) SET {meanwhile} RETURN 1")
         assert len(graph.connection.run(query, world=uid, stamp=graph.rows.graph_stamp(world.stamp))) == rows
 
 
@@ -184,7 +183,7 @@ def test_many_projections_and_readers_beside_a_writer(graph, neo4j, reads):
 
     def read():
         with sql.snapshot():
-            assert everything() == facts_at(find_world("w").revision)
+            assert walked("b0") == facts_at(find_world("w").revision)
 
     def repeat(work):
         try:
@@ -215,15 +214,15 @@ def test_a_deleted_world_leaves_nothing(graph, cypher):
     assert cypher("MATCH (n) WHERE n.uid STARTS WITH $store RETURN n") == []
 
 
-def test_a_new_calendar_moves_windows(neo4j):
+def test_a_new_calendar_moves_windows(cypher):
     write(saying("s", (*OLD, "", "5 Frostmoon 100", "9 Frostmoon 100")))
     with revise("w", caller=OWNER, action="test") as revision:
         months = [{"name": "Sunmoon", "days": 30}, {"name": "Frostmoon", "days": 30}]
         revision.configure(name="w", calendar={"months": months}, ontology={})
     canon = open_canon(find_world("w"))
     ticks = [canon.date(f"7 {month} 100").earliest for month in ("Sunmoon", "Frostmoon")]
-    with neo4j.expecting("neo4j"):
-        assert [len(canon.facts(Selection(during=(tick, tick)))) for tick in ticks] == [0, 1]
+    [(first, last)] = cypher("MATCH (f:Relation) WHERE f.uid STARTS WITH $store RETURN f.earliest, f.latest")
+    assert [first <= tick <= last for tick in ticks] == [False, True]
 
 
 def test_labels_come_only_from_built_in_types(graph):

@@ -8,7 +8,7 @@ import pytest
 _DATABASE_FIXTURES = {"db", "transactional_db"}
 _FOR_EVERY_STORE = ("stack", "every_store")
 # The tests of answers, of secrecy and of edits: what a wrong projection or a wrong Cypher query would break.
-_OF_THE_GRAPH = ("access", "briefs", "graph", "test_cases.py", "tools", "writes")
+_OF_THE_GRAPH = ("access", "graph", "test_cases.py", "tools", "writes")
 _TESTS = Path(__file__).parent.parent
 
 

@@ -1,7 +1,7 @@
 """Worlds written straight through the write path, for tests of what lies below the readers."""
 
 from entities.canon import open_canon
-from entities.graph.protocol import Selection
+from entities.graph.protocol import Selection, Steps
 from entities.worlds import find_world
 from entities.writing import SaidAttribute, SaidFact, Statement, revise
 from tests.support.worlds import OWNER
@@ -33,6 +33,14 @@ def triples(facts):
 
 def everything(world="w", audience="gm"):
     return sorted(triples(open_canon(find_world(world), audience).facts(Selection())))
+
+
+def walked(start, world="w"):
+    """All that is tied to this entity, by a walk of the kind that Neo4j serves."""
+    canon, relations = open_canon(find_world(world)), ["RULES", "OWNS"]
+    return sorted(
+        triples(canon.graph.walk(canon.viewer, [pks(canon)[start]], Steps(relations, relations)).facts)
+    )
 
 
 def pks(canon):

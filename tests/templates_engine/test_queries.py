@@ -237,15 +237,6 @@ tools:
                 check_template(template.replace(f'"{place}"', "'{}'".format(text.replace("'", "''"))))
 
 
-@pytest.mark.stack
-def test_neo4j_serves_the_graph_part(declare, neo4j):
-    call = declare(near="{related: {TARGETS/LOCATED_IN+: Fenland}, at_time: 250}")
-    with neo4j.expecting("neo4j"):
-        assert names(call("near")) == [KEY, CON]
-    with neo4j.expecting("neo4j"):
-        assert totals(call("guild_heat", guild="Moths"), "sum", "level")[0] == ("250", 104)
-
-
 MISTAKES = {
     "{wher: {}}": "Did you mean where?",
     "{where: {payuot: 3}}": "Did you mean payout?",

@@ -1,7 +1,5 @@
-from contextlib import nullcontext
-
 import pytest
-from django.db import connection, transaction
+from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -211,16 +209,7 @@ def take_step(world, model, kind, choice):
 
 @pytest.mark.slow
 @pytest.mark.every_store
-def test_random_writes_retcons_undos_and_syncs_match_a_naive_model(
-    db, tmp_path_factory, graph_watch, monkeypatch
-):
-    if uses_neo4j():
-        # The transaction that rolls each example back must not pass for a write, which SQL would answer.
-        depth = len(connection.atomic_blocks) + 1
-        monkeypatch.setattr(
-            "entities.graph.neo4j.backend.is_writing", lambda: len(connection.atomic_blocks) > depth
-        )
-
+def test_random_writes_retcons_undos_and_syncs_match_a_naive_model(db, tmp_path_factory):
     @settings(
         max_examples=10 if uses_neo4j() else 30,
         derandomize=True,
@@ -236,8 +225,7 @@ def test_random_writes_retcons_undos_and_syncs_match_a_naive_model(
             )
             for step in steps:
                 take_step(world, model, *step)
-                with graph_watch.expecting("neo4j") if uses_neo4j() else nullcontext():
-                    assert memberships(world).keys() == model.canon, f"after {step} in {steps}"
+                assert memberships(world).keys() == model.canon, f"after {step} in {steps}"
             for revision, canon in model.history.items():
                 assert memberships(world, as_of=revision).keys() == canon
             transaction.set_rollback(True)

@@ -65,7 +65,7 @@ def _rows(world: WorldState, notes: list[Note]) -> Iterator[AnnotationRow]:
     known = {(note.node_class, note.key) for note in notes}
     for note in notes:
         # A name that the class does not declare is refused, so none can come from an author.
-        declared = dict(note.node_class.__all_properties__)
+        declared = _properties_of(note.node_class)
         values = {name: declared[name].deflate(v) for name, v in note.properties.items() if v is not None}
         row = AnnotationRow(
             sorted(note.node_class.inherited_labels()),
@@ -75,6 +75,11 @@ def _rows(world: WorldState, notes: list[Note]) -> Iterator[AnnotationRow]:
         )
         row.properties["digest"] = _digest([json.dumps(row, sort_keys=True)])
         yield row
+
+
+@cache
+def _properties_of(node_class: type[Annotation]) -> dict[str, Any]:
+    return dict(node_class.defined_properties(aliases=False, rels=False))
 
 
 def _digest(texts: Iterable[str]) -> str:

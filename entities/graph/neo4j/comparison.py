@@ -23,8 +23,7 @@ _LINKS = {
 
 def differences() -> Iterator[str]:
     """A sentence for each way in which the graph is not what projecting the store would make it."""
-    query = "MATCH (w:World) WHERE w.uid STARTS WITH $store RETURN w.uid, w.world_id"
-    held = dict(map(tuple, connection.run(query, store=f"{uids.store_uid()}/")))
+    held = {node.uid: node.world_id for node in nodes.projected_worlds()}
     for pk in World.objects.order_by("slug").values_list("pk", flat=True):
         uid = uids.world_uid(pk)
         held.pop(uid, None)

@@ -2,7 +2,9 @@
 
 import atexit
 import os
+import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
@@ -15,9 +17,8 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from lore_base.errors import LoreError
 
-# How long the server may stay silent. A reader can turn to SQL; a projection may queue behind another.
+# How long a reader waits before it turns to SQL. A projection waits as long as the server says it is alive.
 READ_SECONDS = 2.0
-WRITE_SECONDS = 300.0
 _CONNECT_SECONDS = 5.0
 _SCHEMES = [scheme + tls for scheme in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")]
 _NO_SUCH_DATABASE = "Neo.ClientError.Database.DatabaseNotFound"
@@ -54,35 +55,22 @@ def address_of(uri: str) -> Address:
 
 
 @cache
-def _driver(address: Address, seconds: float, pid: int) -> Driver:
+def _driver(address: Address, patient: bool, pid: int) -> Driver:
     """One for each process, since a forked worker must not share its parent's sockets."""
+    seconds = _CONNECT_SECONDS if patient else READ_SECONDS
     opened = GraphDatabase.driver(
         address.url,
         auth=address.auth,
-        connection_timeout=min(seconds, _CONNECT_SECONDS),
-        connection_acquisition_timeout=min(seconds, _CONNECT_SECONDS),
+        connection_timeout=seconds,
+        connection_acquisition_timeout=seconds,
         # A projection must not trip over a connection to a server that has since restarted.
-        liveness_check_timeout=1.0 if seconds == WRITE_SECONDS else 30.0,
+        liveness_check_timeout=1.0 if patient else 30.0,
         max_transaction_retry_time=0,
         notifications_min_severity="OFF",
         telemetry_disabled=True,
     )
-    _limit_silence(opened, seconds)
     atexit.register(lambda: opened.close() if os.getpid() == pid else None)
     return opened
-
-
-def _limit_silence(opened: Driver, seconds: float) -> None:
-    # The driver has no option for this: it takes a limit only from the server, whose own is minutes long.
-    # neomodel holds the driver at 5.19, and a test freezes the server to show that this still works.
-    open_connection = opened._pool.opener
-
-    def open_with_limit(*arguments: Any) -> Any:
-        connection = open_connection(*arguments)
-        connection.socket.settimeout(seconds)
-        return connection
-
-    opened._pool.opener = open_with_limit
 
 
 def address() -> Address:
@@ -90,19 +78,25 @@ def address() -> Address:
 
 
 def driver(*, patient: bool) -> Driver:
-    return _driver(address(), WRITE_SECONDS if patient else READ_SECONDS, os.getpid())
+    return _driver(address(), patient, os.getpid())
 
 
 @contextmanager
 def session(*, patient: bool = True) -> Iterator[Session]:
+    database, mode = address().database, WRITE_ACCESS if patient else READ_ACCESS
+    with (
+        explained(),
+        driver(patient=patient).session(database=database, default_access_mode=mode, fetch_size=-1) as opened,
+    ):
+        yield opened
+
+
+@contextmanager
+def explained() -> Iterator[None]:
     """Raises `ImproperlyConfigured` for what only the operator can mend, and else `GraphUnavailable`."""
-    url, _, database = address()
-    mode = WRITE_ACCESS if patient else READ_ACCESS
+    url = address().url
     try:
-        with driver(patient=patient).session(
-            database=database, default_access_mode=mode, fetch_size=-1
-        ) as opened:
-            yield opened
+        yield
     except AuthError as error:
         raise ImproperlyConfigured(
             f"LORE_NEO4J_URI: Neo4j at {url} refused the user name or password."
@@ -113,7 +107,7 @@ def session(*, patient: bool = True) -> Iterator[Session]:
         # Only the code: the server's message may quote lore.
         raise GraphUnavailable(f"Neo4j at {url} failed with {error.code}.") from error
     except (DriverError, OSError) as error:
-        raise GraphUnavailable(f"Neo4j at {url} does not answer. Check that it is running.") from error
+        raise _silent(url) from error
     except ValueError as error:
         if not isinstance(error.__cause__, OSError):
             raise
@@ -121,10 +115,28 @@ def session(*, patient: bool = True) -> Iterator[Session]:
         raise GraphUnavailable(f"Neo4j at {url} was not found. Check the host in LORE_NEO4J_URI.") from error
 
 
+def _silent(url: str) -> GraphUnavailable:
+    return GraphUnavailable(f"Neo4j at {url} does not answer. Check that it is running.")
+
+
 def read(query: str, /, **parameters: Any) -> list[Any]:
     """A query's rows, in one round trip, or a quick failure."""
-    with session(patient=False) as opened:
-        return list(opened.run(Query(query, timeout=READ_SECONDS), parameters))
+    url, answer = address().url, Future[list[Any]]()
+
+    def ask() -> None:
+        try:
+            with session(patient=False) as opened:
+                found = list(opened.run(Query(query, timeout=READ_SECONDS), parameters))
+            answer.set_result(found)
+        except Exception as error:
+            answer.set_exception(error)
+
+    # The driver gives a frozen server minutes, and has no option for less. So a thread does the waiting.
+    threading.Thread(target=ask, name="neo4j-read", daemon=True).start()
+    try:
+        return answer.result(READ_SECONDS)
+    except TimeoutError:
+        raise _silent(url) from None
 
 
 def run(query: str, /, **parameters: Any) -> list[Any]:

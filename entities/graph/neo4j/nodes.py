@@ -14,10 +14,11 @@ from neomodel import (
     StringProperty,
     ZeroOrOne,
     config,
+    db,
 )
 from neomodel.properties import Property
 
-from entities.graph.neo4j import connection
+from entities.graph.neo4j import connection, uids
 from entities.ontology import ENTITY_TYPES
 
 _SCHEMA_ATTEMPTS = 10
@@ -114,8 +115,6 @@ class Relation(LoreNode):
     """A fact. What would be empty is absent."""
 
     uid = StringProperty(unique_index=True)
-    # Sorts an object's facts together and in order, so that a page of a hub costs no more than a page.
-    incoming_order = StringProperty(index=True)
     fact_id = StringProperty()
     type = StringProperty()
     value = StringProperty()
@@ -194,3 +193,14 @@ def connect() -> None:
     config.DATABASE_URL = None
     config.DRIVER = connection.driver(patient=True)
     config.DATABASE_NAME = connection.address().database
+    # neomodel keeps the driver that each thread first saw, and hides that a server is down.
+    connection.run("RETURN 1")
+    if db.driver is not config.DRIVER:
+        db.set_connection(driver=config.DRIVER)
+
+
+def projected_worlds() -> list[World]:
+    """Those of this store."""
+    with connection.explained():
+        connect()
+        return list(World.nodes.filter(uid__startswith=f"{uids.store_uid()}/").all())

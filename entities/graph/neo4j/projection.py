@@ -7,6 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 from entities.graph.neo4j import connection, uids
 from entities.graph.neo4j.annotations import annotations_version, copy_annotations
 from entities.graph.neo4j.batches import copy_changes
+from entities.graph.neo4j.nodes import projected_worlds
 from entities.graph.neo4j.rows import graph_stamp
 from entities.graph.neo4j.turns import Progress, Turn, progress_of, take_turn
 from entities.models import LoreEvent, World
@@ -39,8 +40,7 @@ def project(world_pk: int, *, afresh: bool = False) -> int:
 def project_all(*, afresh: bool = False) -> dict[int, int]:
     """Project every world, and remove those that the store has lost. Returns each one's revision, by pk."""
     uids.forget_store_uid()
-    query = "MATCH (w:World) WHERE w.uid STARTS WITH $store RETURN w.uid"
-    held = {int(uid.split("/")[1]) for (uid,) in connection.run(query, store=f"{uids.store_uid()}/")}
+    held = {int(node.uid.split("/")[1]) for node in projected_worlds()}
     pks = held.union(World.objects.values_list("pk", flat=True))
     return {pk: project(pk, afresh=afresh) for pk in sorted(pks)}
 

@@ -35,7 +35,6 @@ class FactNode(NamedTuple):
     object: int | None
     # The rest are the node's properties.
     uid: str
-    incoming_order: str | None
     fact_id: str
     type: str
     value: str | None
@@ -85,12 +84,6 @@ def entity_rows(pks: Collection[int]) -> list[EntityNode]:
 
 def fact_rows(world: str, pks: Collection[int]) -> list[FactNode]:
     return [
-        FactNode._make(
-            (
-                *(subject, target, uids.fact_uid(world, rank, key, pk)),
-                target and uids.fact_uid(uids.object_prefix(world, target), rank, key, pk),
-                *(key, *rest, bool(inferred)),
-            )
-        )
+        FactNode._make((subject, target, uids.fact_uid(world, rank, key, pk), key, *rest, bool(inferred)))
         for subject, target, rank, pk, key, *rest, inferred in projection.fact_columns(pks)
     ]

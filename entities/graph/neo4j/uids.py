@@ -34,15 +34,6 @@ def world_uid(world_pk: int) -> str:
     return f"{store_uid()}/{world_pk}/"
 
 
-def object_prefix(world: str, pk: int) -> str:
-    """Takes the place of the world in a fact's `incoming_order`."""
-    return f"{world}{pk}/"
-
-
-def rank_prefix(world: str, rank: int) -> str:
-    return f"{world}{rank:03}/"
-
-
 def fact_uid(world: str, rank: int, key: str, pk: int) -> str:
-    """Sorts as facts are listed, so that one index serves identity, scans and order."""
-    return f"{rank_prefix(world, rank)}{key}/{pk}"
+    """Sorts as facts are listed."""
+    return f"{world}{rank:03}/{key}/{pk}"
