@@ -102,6 +102,7 @@ def _drawn_image(
     caller: Caller, uri: str, world_id: str, size: str, address: str
 ) -> types.BlobResourceContents:
     """The active context does not apply, as the picture that names it may be for another audience."""
+    check_loaded(caller, world_id)
     with sql.snapshot():
         canon = canon_for(caller, world_for(caller, world_id))
         data, media_type = content_of(canon, image_at(canon, address), cast(Size, size))

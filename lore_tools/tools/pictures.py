@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 from django.conf import settings
 from pydantic import Field
 
-from entities.access.roles import Caller
+from entities.access.characters import characters_in
+from entities.access.roles import OPERATOR_KEY, STDIO_KEY, Caller
 from entities.canon import Canon
 from entities.names.lookup import resolve_entity
 from entities.queries.events.spans import read_span
@@ -67,13 +68,13 @@ def show(
         "at_time": at_time,
         "lines": lines,
         "url": _admin_url(picture, query),
-        "url_note": _how_to_open(),
+        "url_note": _how_to_open(caller),
     }
     for_view = {
         "picture": picture,
         # Hosts refuse a large result, and markup shrinks to a tenth.
         "html": b64encode(zlib.compress(drawn.html.encode())).decode(),
-        "viewer": _viewer(caller),
+        "viewer": _viewer(canon, caller),
         "has_map": bool(sheets_of(canon, [centre.pk] if centre else None)),
     }
     left_out, next_page = len(drawn.lines) - len(lines), drawn.more and page + 1
@@ -99,10 +100,10 @@ def _first(lines: tuple[str, ...]) -> list[str]:
     return kept
 
 
-def _viewer(caller: Caller) -> dict[str, str]:
+def _viewer(canon: Canon, caller: Caller) -> dict[str, str]:
     """The arguments with which a click draws for the same viewer, though the active context has changed."""
-    if len(caller.characters) == 1:
-        return {"character": caller.characters[0]}
+    if len(played := characters_in(canon.world, caller.characters)) == 1:
+        return {"character": played[0].id}
     return {"audience": caller.audience()}
 
 
@@ -114,10 +115,10 @@ def _admin_url(picture: str, query: dict[str, Any]) -> str:
     return f"{origin}/admin/{picture.replace('_', '-')}/?{given}"
 
 
-def _how_to_open() -> str:
+def _how_to_open(caller: Caller) -> str:
     signing_in = "It asks you to sign in, and shows all that your account may see."
-    if not settings.LORE_BOUND_URL:
+    if caller.key in (STDIO_KEY, OPERATOR_KEY):
         return f"The link opens only while `lore serve` runs, so start that first. {signing_in}"
     if not settings.LORE_PUBLIC_URL:
-        return f"The link is the server's own address, which other computers may not reach. {signing_in}"
+        return f"Other computers may not reach the link until the server has LORE_PUBLIC_URL. {signing_in}"
     return signing_in

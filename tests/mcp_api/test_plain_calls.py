@@ -53,6 +53,13 @@ def test_every_revision_gets_the_same_answer_and_the_same_tool_error(both_ways):
     assert both_ways(None, params={"_meta": {"progressToken": 4}})[1]
 
 
+def test_a_picture_goes_to_the_view_and_not_to_the_model(both_ways):
+    for version in VERSIONS:
+        reply, was_plain = both_ways(version, params={"name": "show", "arguments": {"picture": "graph"}})
+        markup = reply["result"].pop("_meta")["lore/show"]["html"]
+        assert was_plain and markup not in json.dumps(reply)
+
+
 def test_what_is_unusual_is_left_to_the_sdk(both_ways):
     unusual = [
         {"envelope": {"id": True}},

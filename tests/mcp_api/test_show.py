@@ -4,14 +4,17 @@ import json
 import re
 import zlib
 from base64 import b64decode
+from itertools import product
 from urllib.parse import urlsplit
 
 import anyio
 import pytest
+from django.db import transaction
 from mcp import Client, StdioServerParameters
 
+from entities.access.loading import Load, holding_back
 from entities.access.roles import Caller, Role
-from lore_base.errors import Invalid, NotFound
+from lore_base.errors import Conflict, Invalid, LoreError, NotFound
 from lore_pictures.chat.pictures import PICTURES
 from lore_tools.calls import call_tool, run_tool
 from lore_tools.registry import find_tool
@@ -67,6 +70,32 @@ def test_a_player_gets_nothing_secret(fen, picture):
         assert not re.search("mole|lair|tunnels", json.dumps(result), re.IGNORECASE)
 
 
+def test_a_player_cannot_tell_the_world_from_one_that_never_had_the_secrets(db, tmp_path):
+    def seen(picture, entity, at_time, page):
+        try:
+            return show(picture, PLAYER, entity=entity, at_time=at_time, page=page)
+        except LoreError as error:
+            return str(error)
+
+    def all_seen(folder, files):
+        with transaction.atomic():
+            Vault(tmp_path / folder / "fen").sync(files)
+            asked = product(PICTURES, (None, "Fen", "Weir", "Bo", "Mole", "Lair"), (None, "245"), (1, 2))
+            results = {one: seen(*one) for one in asked}
+            transaction.set_rollback(True)
+        return results
+
+    shared = {name: text for name, text in FEN.items() if not re.match("(?i)mole|lair|tunnels", name)}
+    shared["Fen.md"] = re.sub(r".*\[\[Lair\]\]\n|## GM Notes(?s:.*)", "", FEN["Fen.md"])
+    assert all_seen("whole", FEN) == all_seen("shared", shared)
+
+
+def test_a_player_gets_no_image_until_the_vault_is_loaded(fen):
+    (uri,) = images_in(show("map", PLAYER))
+    with holding_back(Load("w", is_first=False, failure="Fen.md cannot be read.")), pytest.raises(Conflict):
+        read_resource(PLAYER, uri)
+
+
 def test_images_are_resources_that_only_their_viewers_can_read(fen):
     portrait, hidden_portrait = images_in(show("family_tree", entity="Ada"))
     (shared,), (hidden,) = (images_in(show("map", entity="Fen", page=page)) for page in (1, 2))
@@ -95,11 +124,18 @@ def test_the_active_context_gives_the_date_and_the_viewer(fen):
 @pytest.mark.parametrize("picture", PICTURES)
 def test_the_link_opens_the_same_picture_in_the_admin(fen, signed_in, settings, picture):  # noqa: F811
     settings.LORE_PUBLIC_URL = "https://lore.example"
-    result = show(picture, entity="Fen" if picture == "map" else "Ada", at_time="245")
+    result = show(picture, CHAT, entity="Fen" if picture == "map" else "Ada", at_time="245")
     url = urlsplit(result["url"])
-    assert url[:2] == ("https", "lore.example") and "`lore serve`" in result["url_note"]
+    assert url[:2] == ("https", "lore.example") and result["url_note"].startswith("It asks you to sign in")
     settings.LORE_PUBLIC_URL = ""
     assert result["title"] in signed_in("reader").get(f"{url.path}?{url.query}").text
+
+
+def test_with_no_public_address_the_link_is_the_servers_own_and_says_so(fen, settings):
+    settings.LORE_BOUND_URL = "http://127.0.0.1:9000"
+    result = show("graph", CHAT)
+    assert result["url"].startswith("http://127.0.0.1:9000/admin/graph/?")
+    assert "LORE_PUBLIC_URL" in result["url_note"]
 
 
 @pytest.mark.parametrize("picture", PICTURES)

@@ -149,6 +149,6 @@ request("ui/initialize", {
   follow(host.hostContext);
   notify("ui/notifications/initialized");
   new ResizeObserver(() => {
-    notify("ui/notifications/size-changed", { width: innerWidth, height: Math.ceil(document.body.getBoundingClientRect().height) });
+    notify("ui/notifications/size-changed", { height: Math.ceil(document.body.getBoundingClientRect().height) });
   }).observe(document.body);
 }, report);
