@@ -55,6 +55,10 @@ def run(shop: Workshop, notes: int) -> Iterator[Ratio]:
             yield compared(f"`{name}`", "a server's first call", first[0], second[0], None)
         yield _memory(far, f"that campaign too, at {notes:,} notes")
 
+        # Each note that has the name is read again, and a larger world has more of them.
+        times = taking_turns({size: table.namesakes() for size, table in enumerate(tables)})
+        yield compared("`record_session` of a namesake", "p50", median(times[0]), median(times[1]), None)
+
 
 def _times(sizes: list[Series]) -> Iterator[tuple[str, dict[int, list[float]]]]:
     for name in sizes[0]:
@@ -72,7 +76,7 @@ class _Table:
 
     def play(self, turn: int) -> None:
         place, person = self._world.places[-1 - turn], self._world.people[turn]
-        stranger = f"Stranger {person}"
+        stranger = person[::-1].title()
         changes = [
             {"kind": "moved", "what": "party", "to": place},
             {"kind": "introduced", "what": stranger, "type": "Person"},
@@ -84,6 +88,12 @@ class _Table:
         self._call("campaign_brief")
         self._call("who_knows", what=stranger)
         self._call("unread_passages")
+
+    def namesakes(self) -> list[Callable[[], object]]:
+        """Sessions that each bring in someone with a first name that others have."""
+        names = (f"{person.split()[0]} Newcomb" for person in self._world.people[-3:])
+        changes = ([{"kind": "introduced", "what": name, "type": "Person"}] for name in names)
+        return [partial(self._call, "record_session", summary="They met.", changes=each) for each in changes]
 
     def _call(self, tool: str, /, **arguments: Any) -> None:
         self.times[tool].append(timed(partial(self._client.call, tool, arguments)))
@@ -125,6 +135,8 @@ def _reads(client: Client, world: GeneratedWorld) -> Series:
         ask("scene_context", location=place, at_time=at, characters=[person])
         ask("narrate_arc", entity=person)
         ask("suggest_hooks", entity=person, at_time=at)
+        for picture in ("family_tree", "timeline", "graph"):
+            ask("show", f" of a {picture.replace('_', ' ')}", picture=picture, entity=person, at_time=at)
     return reads
 
 

@@ -13,6 +13,7 @@ from entities.models import Clash, Override
 from entities.names.lookup import entities_called
 from entities.ontology import MENTIONS
 from entities.record import rows
+from entities.record.notes import EDITS_KEY
 from entities.record.rows import FACTS, FactRow, Row, Table
 from entities.record.sql_backend import SqlGraph
 from entities.record.unfiltered.rows import LiveRows, all_about, change_rows, live_rows, live_twin
@@ -26,7 +27,6 @@ from lore_base.errors import Invalid
 from timeline import Calendar, era_hints, infer_calendar, is_not_given
 from timeline.undated_ends import undated_end
 
-EDITS_KEY = "edits"
 EDITS_PATH = "(edits)"
 
 

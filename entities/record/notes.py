@@ -13,6 +13,8 @@ from entities.record.visibility import FACT_WITH_ENDS, visible_facts, with_entit
 from lore_base import sql
 from lore_base.sql import Where
 
+# The key of the one source that says all of a world's edits.
+EDITS_KEY = "edits"
 # How the key of a page begins: a note with no file, which holds what is written of an entity that has none.
 PAGE_KEY = "page-"
 # A merge makes the other entity's name an alias, which is then all that ties its note to this one.

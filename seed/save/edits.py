@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from entities.access.reveals import ENTITY, NOTES, who_and_since
-from entities.editing.editor import EDITS_KEY
 from entities.models import Override
 from entities.ontology import EXISTS
 from entities.phrases import listed
+from entities.record.notes import EDITS_KEY
 from entities.record.rows import ATTRIBUTES, TABLES, AttributeRow, FactRow, SaidRow, Table
 from entities.record.unfiltered.entities import entities_by_pk, entities_known_as
 from entities.record.unfiltered.reveals import heirs_by_id

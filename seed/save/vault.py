@@ -10,13 +10,12 @@ from entities.access.audience import PUBLIC
 from entities.access.reveals import GROUPS
 from entities.access.sharing import Shown
 from entities.canon import Canon
-from entities.editing.editor import EDITS_KEY
 from entities.links import replace_links
 from entities.models import Override
 from entities.names.keys import fold
 from entities.ontology import MENTIONS, TEMPLATES
 from entities.record import rows
-from entities.record.notes import PAGE_KEY
+from entities.record.notes import EDITS_KEY, PAGE_KEY
 from entities.record.rows import ATTRIBUTES, FACTS, PASSAGES, AttributeRow, SaidRow
 from entities.record.unfiltered.entities import StoredEntity, stored_entities
 from entities.record.unfiltered.owners import own_names

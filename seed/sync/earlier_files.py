@@ -6,9 +6,9 @@ from functools import cached_property
 
 from entities.access.audience import GM
 from entities.access.characters import played_ids
-from entities.editing.editor import EDITS_KEY
 from entities.models import Override
 from entities.names.keys import fold
+from entities.record.notes import EDITS_KEY
 from entities.record.unfiltered import owners
 from entities.record.unfiltered.entities import entities_known_as, ids_marked
 from entities.record.unfiltered.sources import departures, source_keys

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from entities.access.audience import PUBLIC
-from entities.editing.editor import EDITS_KEY
+from entities.record.notes import EDITS_KEY
 from entities.record.unfiltered.facts import dates_given_by
 from entities.worlds import FOR_PLAYERS
 from seed.readers.drafts import Reading

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from entities.access.audience import GM, PUBLIC, UNPUBLISHED, Visibility, strictest
 from entities.models import Source
 from entities.names.keys import fold
+from entities.record.notes import PAGE_KEY
 from entities.record.unfiltered.sources import source_keys, source_texts
 from lore_base import sql
 from lore_base.sql import Where
@@ -93,6 +94,9 @@ class Incoming:
         return True
 
     def offers(self) -> set[str]:
+        if self.source_key.startswith(PAGE_KEY):
+            # Its entity has its name and id already, so they give no link a new meaning.
+            return {fold(alias.value) for draft in self.reading.entities for alias in draft.aliases}
         return {name for draft in self.reading.entities for name in names_of(draft)}
 
     def hints(self) -> set[str]:

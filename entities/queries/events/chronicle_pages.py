@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 
 from entities.access.viewer import Viewer
 from entities.canon import Canon
-from entities.graph.protocol import EntityRecord, Selection
+from entities.graph.protocol import EntityRecord, FactRecord, Selection
 from entities.names.keys import fold
-from entities.ontology import MENTIONS
+from entities.ontology import EXISTS, MENTIONS
 from entities.queries.events.chronicle import (
     Chronicle,
     Moment,
@@ -47,8 +47,7 @@ def chronicle_page(
     outgoing = facts_of(canon, entity)
     # What these say of the entity is weighed together with what it says of them.
     close = frozenset(ends_of(outgoing))
-    incoming = canon.facts(Selection(close, [entity.pk], without=[MENTIONS]))
-    own = chronicle_from(canon, entity, [*outgoing, *incoming], span)
+    own = chronicle_from(canon, entity, [*outgoing, *_pointing_at(canon, entity, close)], span)
     outline = _outline(canon.world, canon.viewer, entity, span, close)
     # However many of its own moments come before the page, no more of the others' do than this.
     skipped = min(max(0, start - len(own.moments)), len(outline))
@@ -100,6 +99,11 @@ def _outline(
 def _told_by(
     canon: Canon, entity: EntityRecord, span: Window, pks: Collection[int]
 ) -> list[tuple[int, Moment]]:
-    facts = canon.facts(Selection(pks, [entity.pk], without=[MENTIONS]))
-    moments = within(moments_told(canon, entity, facts), span)
+    moments = within(moments_told(canon, entity, _pointing_at(canon, entity, pks)), span)
     return [(moment.claim.fact.subject.pk, moment) for moment in moments if moment.claim]
+
+
+def _pointing_at(canon: Canon, entity: EntityRecord, subjects: Collection[int]) -> list[FactRecord]:
+    # Given the entity as their object, SQLite would go through all that point at it.
+    facts = canon.facts(Selection(subjects, without=[EXISTS, MENTIONS]))
+    return [fact for fact in facts if fact.object and fact.object.pk == entity.pk]

@@ -10,6 +10,7 @@ from entities.models import Attribute, Source
 from entities.ontology import MENTIONS
 from entities.record.fact_links import SENTENCES_KEY, Words
 from entities.record.ledger import Ledger
+from entities.record.notes import EDITS_KEY
 from entities.record.rows import FACTS, TABLES, Table
 from entities.record.visibility import FACT_WITH_ENDS
 from lore_base import sql
@@ -57,7 +58,7 @@ def own_sources(world_pk: int, entity_pks: Collection[int]) -> defaultdict[int, 
     """By entity: its own note, or else the files that name it; and the edits."""
     query = "SELECT entity_id, priority, source_id FROM attribute"
     where = Where(_LIVE, "kind = 'name'").add("priority < %s", Attribute.Priority.EDIT.value)
-    edits = Source.objects.filter(world=world_pk, kind=Source.Kind.EDIT).values_list("pk", flat=True)
+    edits = Source.objects.filter(world=world_pk, key=EDITS_KEY).values_list("pk", flat=True)
     found: defaultdict[int, set[int]] = defaultdict(lambda: set(edits))
     top: dict[int, int] = {}
     for pk, priority, source in sql.select(query, where.among("entity_id", entity_pks), "ORDER BY 2 DESC"):
