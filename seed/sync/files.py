@@ -219,8 +219,9 @@ def forget(files: Collection[Known]) -> None:
         sql.delete("synced_file", Where().among("id", [file.pk for file in files]))
 
 
-def remember(root_pk: int | None, files: Sequence[Incoming]) -> None:
-    """Keep these files, each under the root that it had, or else under this one."""
+def remember(root_pk: int | None, files: Sequence[Incoming]) -> set[str]:
+    """Keep these files, each under the root that it had, or else under this one. Returns their era hints."""
+    hints = [file.hints() for file in files]
     forget([file.known for file in files if file.known])
     sql.insert(
         "synced_file",
@@ -229,7 +230,7 @@ def remember(root_pk: int | None, files: Sequence[Incoming]) -> None:
             (
                 *(file.known.root_pk if file.known else root_pk, file.source_key, file.path),
                 *(file.size, file.modified, file.digest, file.signature()),
-                *("\n".join(sorted(part)) for part in (file.hints(), file.offers(), file.wants)),
+                *("\n".join(sorted(part)) for part in (its_hints, file.offers(), file.wants)),
                 any(draft.joins for draft in file.reading.entities),
                 json.dumps(file.identities),
                 json.dumps(file.reading.calendar) if file.reading.calendar else None,
@@ -238,6 +239,7 @@ def remember(root_pk: int | None, files: Sequence[Incoming]) -> None:
                 else None,
                 file.file_text,
             )
-            for file in files
+            for file, its_hints in zip(files, hints, strict=True)
         ],
     )
+    return set().union(*hints)

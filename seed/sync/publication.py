@@ -269,8 +269,7 @@ class Publication:
             batch = incoming[start : start + _BATCH_SIZE]
             linked = (Linker(file, world, directory, identities).statement() for file in batch)
             self._revision.restate(list(map(without_identity, linked)))
-            files.remember(root_pk, batch)
+            hints |= files.remember(root_pk, batch)
             for file in batch:
-                hints |= file.hints()
                 file.text, file.reading, file.wants = "", Reading(), set()
         return hints
