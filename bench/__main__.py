@@ -16,6 +16,8 @@ BENCHMARKS = {
     "ingest": 10_000,
     "checks": 10_000,
     "reads": 10_000,
+    "stores": 10_000,
+    "engines": 10_000,
     "round_trip": 10_000,
     "reveals": 2_000,
     "startup": 10_000,

@@ -53,20 +53,21 @@ class Workshop:
             self._worlds[notes] = generate(self.new_folder() / "vault", notes)
         return self._worlds[notes]
 
-    def ingested(self, notes: int) -> Ingested:
+    def ingested(self, notes: int, *, embedded: bool = False) -> Ingested:
         """Shared: a benchmark may add to it, but must leave the generated lore true."""
-        key = self.on_stack, notes
+        on_stack = self.on_stack and not embedded
+        key = on_stack, notes
         if key not in self._ingested:
-            if self._kept and not self.on_stack:
+            if self._kept and not on_stack:
                 self._ingested[key] = self._copy_of_kept(self._kept, notes)
             else:
-                self._ingested[key] = self.ingest(self.world(notes), self.empty_store())
+                self._ingested[key] = self.ingest(self.world(notes), self.empty_store(embedded=embedded))
         return self._ingested[key]
 
     def _copy_of_kept(self, kept: Path, notes: int) -> Ingested:
         vault, store = kept / f"vault-{notes}", Store(kept / f"home-{notes}")
         if not store.home.exists():
-            ingested = self.ingest(generate(vault, notes), self.empty_store())
+            ingested = self.ingest(generate(vault, notes), self.empty_store(embedded=True))
             # Under another name until it is whole, in case the run is stopped.
             Path(shutil.copytree(ingested.store.home, kept / "copying", dirs_exist_ok=True)).rename(
                 store.home

@@ -98,6 +98,13 @@ class Walk(NamedTuple):
     cut: bool
 
 
+class Routes(NamedTuple):
+    # Empty if none was found.
+    pks: set[int]
+    length: int = 0
+    cut: bool = False
+
+
 class GraphBackend(Protocol):
     name: str
 
@@ -113,3 +120,6 @@ class GraphBackend(Protocol):
         self, viewer: Viewer, starts: Collection[int], steps: Steps, depth: int = MAX_WALK_DEPTH
     ) -> Walk:
         """All that can be reached from `starts`. It ends on cycles."""
+
+    def routes(self, viewer: Viewer, a: int, b: int, relations: Collection[str]) -> Routes:
+        """Who lies on the shortest routes from `a` to `b`, by these relations either way, at any time."""

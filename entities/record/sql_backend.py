@@ -9,11 +9,14 @@ from entities.graph.protocol import (
     MAX_WALK_NODES,
     EntityRecord,
     FactRecord,
+    Routes,
     Selection,
     Steps,
     Walk,
 )
+from entities.graph.routes import ALWAYS, Link, Span, shortest_routes
 from entities.graph.walks import trace_walk
+from entities.record.edges import OBJECT, SUBJECT, Edge, Edges
 from entities.record.entities import select_entities
 from entities.record.fact_keys import during, of_relations, rank_of
 from entities.record.facts import fact_records, select_facts
@@ -86,6 +89,9 @@ class SqlGraph:
         )
         return [pk for (pk,) in found]
 
+    def routes(self, viewer: Viewer, a: int, b: int, relations: Collection[str]) -> Routes:
+        return shortest_routes(a, b, _TimelessLinks(Edges(viewer, relations)))
+
     def _select(self, viewer: Viewer, selection: Selection) -> list[FactRecord]:
         if any(part is not None and not part for part in selection[:3]):
             return []
@@ -109,6 +115,24 @@ class SqlGraph:
         # Sorted here, or the planner would choose its index for the order and not for the ends.
         facts = fact_records(sql.select(select_facts(viewer), where, keyed=is_keyed))
         return sorted(facts, key=lambda fact: (rank_of(fact.relation), fact.id))
+
+
+class _TimelessLinks:
+    """Facts count whenever they held."""
+
+    def __init__(self, edges: Edges) -> None:
+        self._edges = edges
+
+    def around(self, spans: dict[int, Span], most: int) -> list[Link] | None:
+        leaving, arriving = (self._edges.at(end, spans, most) for end in (SUBJECT, OBJECT))
+        return None if leaving is None or arriving is None else _as_links(leaving, arriving)
+
+    def between(self, starts: Collection[int], ends: Collection[int]) -> list[Link]:
+        return _as_links(self._edges.between(starts, ends), self._edges.between(ends, starts))
+
+
+def _as_links(leaving: list[Edge], arriving: list[Edge]) -> list[Link]:
+    return [(*edge, *ALWAYS) for edge in leaving] + [(end, start, *ALWAYS) for start, end in arriving]
 
 
 def _in_world(where: Where, alias: str, viewer: Viewer, *, is_narrow: bool) -> Where:

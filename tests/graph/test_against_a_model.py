@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from entities.canon import open_canon
 from entities.graph.backends import uses_neo4j
-from entities.graph.protocol import EntityRecord, FactRecord, Selection, Steps, Walk
+from entities.graph.protocol import EntityRecord, FactRecord, Routes, Selection, Steps, Walk
 from entities.models import Entity, Fact
 from entities.record.sql_backend import SqlGraph
 from entities.writing import SaidFact
@@ -108,6 +108,12 @@ class Model:
                             depths.setdefault(far, level + 1)
         return Walk([fact for _, fact in self.rows if fact.id in taken], depths, False)
 
+    def routes(self, a, b, relations):
+        here, there = (self.walk([end], Steps(relations, relations), 100).depths for end in (a, b))
+        if b not in here:
+            return Routes(set())
+        return Routes({pk for pk in here if here[pk] + there[pk] == here[b]}, here[b])
+
 
 def check_reads(world, random):
     def some(values):
@@ -141,12 +147,16 @@ def check_reads(world, random):
             for forward in [some(RELATIONS)]
             for backward in (some(RELATIONS), forward)
         ]
+        seen = [found.pk for found in model.entities]
+        pairs = [(random.choice(seen), random.choice(seen), some(RELATIONS) or RELATIONS) for _ in range(6)]
         for graph in {canon.graph.name: canon.graph, "sql": SqlGraph()}.values():
             assert graph.entities(canon.viewer, pks, types) == entities
             for selection in selections:
                 assert graph.facts(canon.viewer, selection) == [model.facts(selection)], selection
             for walk in walks:
                 assert graph.walk(canon.viewer, *walk) == model.walk(*walk), walk
+            for pair in pairs:
+                assert graph.routes(canon.viewer, *pair) == model.routes(*pair), pair
 
 
 @pytest.mark.django_db

@@ -62,6 +62,29 @@ def test_a_walk_through_a_tangle_ends(served):
     assert (len(walk.facts), sorted(walk.depths.values()), walk.cut) == (14 * 13, [0] + [1] * 13, False)
 
 
+def test_routes_are_all_the_shortest_that_the_viewer_may_know(served):
+    ways = [(a, "PARENT_OF", b) for a, b in ("ab", "cb", "ad", "dc", "ce", "af", "fg", "gh", "he")]
+    short_cuts = SaidFact("a", "PARENT_OF", "e", visibility="gm"), ("a", "RULES", "e")
+    world = write(saying("s", *ways, *short_cuts, ("x", "PARENT_OF", "y")))
+    found = pks(open_canon(world))
+    for audience, goal, names, length in (
+        ("gm", "e", "ae", 1),
+        ("player", "e", "abcde", 3),
+        ("gm", "x", "", 0),
+    ):
+        canon = open_canon(world, audience)
+        routes = canon.graph.routes(canon.viewer, found["a"], found[goal], ["PARENT_OF"])
+        assert routes == ({found[name] for name in names}, length, False)
+
+
+def test_routes_say_when_they_are_too_long():
+    line = [f"g{n}" for n in range(MAX_WALK_DEPTH + 2)]
+    canon = open_canon(write(saying("s", *[(a, "PARENT_OF", b) for a, b in pairwise(line)])))
+    found = pks(canon)
+    routes = [canon.graph.routes(canon.viewer, found["g0"], found[goal], ["PARENT_OF"]) for goal in line[-2:]]
+    assert [(one.length, one.cut) for one in routes] == [(MAX_WALK_DEPTH, False), (0, True)]
+
+
 @pytest.mark.parametrize("steps", [DOWNWARD, BOTH_WAYS])
 def test_a_walk_says_when_the_depth_limit_cut_it(steps):
     line = [f"g{n}" for n in range(MAX_WALK_DEPTH + 2)]

@@ -69,8 +69,8 @@ def graph_watch():
 
     ask = backend.Neo4jGraph._ask
 
-    def counted(graph, *walk):
-        answer = ask(graph, *walk)
+    def counted(graph, *query, **parameters):
+        answer = ask(graph, *query, **parameters)
         watch.answered_by["sql" if answer is None else "neo4j"] += 1
         return answer
 

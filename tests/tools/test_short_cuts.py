@@ -6,13 +6,13 @@ from itertools import combinations
 import pytest
 
 from entities.canon import open_canon
-from entities.graph.protocol import Steps
+from entities.graph.backends import graph_for
+from entities.graph.protocol import Routes, Steps
 from entities.queries.events.chronicle import chronicle
 from entities.queries.events.chronicle_pages import chronicle_page
 from entities.queries.events.spans import read_span
-from entities.queries.family import chains, kinship
+from entities.queries.family import kinship
 from entities.queries.family.relatives import FAMILY_RELATIONS
-from entities.queries.routes import Routes
 from entities.queries.truth import connections
 from entities.worlds import find_world
 from tests.support.sketches import Sketch, fact, life
@@ -66,8 +66,8 @@ def views_of(sketch):
 
 
 def test_a_connection_is_as_short_and_as_sure_as_any(seed, monkeypatch):
-    monkeypatch.setattr("entities.queries.routes._FEWEST_READ", 2)
-    monkeypatch.setattr("entities.queries.routes._WORTH_A_LOOK", 8)
+    monkeypatch.setattr("entities.graph.routes._FEWEST_READ", 2)
+    monkeypatch.setattr("entities.graph.routes._WORTH_A_LOOK", 8)
     chance, lengths = random.Random(seed), set()
     for canon, entities in views_of(tangle(seed, 35)):
         for a, b in chance.sample(list(combinations(entities, 2)), 25):
@@ -109,7 +109,7 @@ def test_kin_are_those_that_the_whole_family_gives(seed, monkeypatch):
         {"a": a, "b": b, "audience": chance.choice(["gm", "player"]), "limit": chance.choice([1, 5, 1000])}
         for a, b in chance.sample(list(combinations(people, 2)), 30)
     ]
-    monkeypatch.setattr("entities.queries.routes._WORTH_A_LOOK", 8)
+    monkeypatch.setattr("entities.graph.routes._WORTH_A_LOOK", 8)
     quick = [world("kinship", **one) for one in asked]
 
     def whole_ancestry(canon, first, second):
@@ -117,6 +117,8 @@ def test_kin_are_those_that_the_whole_family_gives(seed, monkeypatch):
 
     monkeypatch.setattr(kinship, "shared_ancestry", whole_ancestry)
     # No chain is of this length, so all the family is searched.
-    monkeypatch.setattr(chains, "shortest_routes", lambda a, *_: Routes({a}, -1))
+    monkeypatch.setattr(
+        type(graph_for(find_world(world.id))), "routes", lambda _, viewer, a, *rest: Routes({a}, -1)
+    )
     assert quick == [world("kinship", **one) for one in asked]
     assert {"blood", "indirect"} <= {tie["kind"] for one in quick for tie in one["relationships"]}

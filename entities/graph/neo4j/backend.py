@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Collection
+from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection as store
@@ -10,7 +11,7 @@ from django.db import connection as store
 from entities.access.viewer import Viewer
 from entities.graph.neo4j import connection, uids
 from entities.graph.neo4j.rows import graph_stamp
-from entities.graph.protocol import MAX_WALK_DEPTH, MAX_WALK_NODES, Steps
+from entities.graph.protocol import MAX_WALK_DEPTH, MAX_WALK_NODES, Routes, Steps
 from entities.ontology import EXISTS
 from entities.record.sql_backend import SqlGraph
 from entities.worlds import WorldState
@@ -19,6 +20,15 @@ from lore_base import sql
 BACK_OFF_SECONDS = 5.0
 # SQL meets this many entities in about the time that Neo4j takes to give any answer.
 SHORT_WALK = 500
+
+_IS_OPEN = f"""all(n IN nodes(route) WHERE {Viewer.cypher("n")}
+    AND (n:Entity OR n.type IN $relations AND ($inferred OR NOT n.inferred)))"""
+# How many routes there are, their length, and who lies on them.
+_ROUTES = f"""MATCH (a:Entity {{uid: $world + toString($a)}}), (b:Entity {{uid: $world + toString($b)}})
+    MATCH route = allShortestPaths((a)-[:SUBJECT_OF|HAS_OBJECT*]-(b)) WHERE {_IS_OPEN}
+    WITH a, route LIMIT $most
+    UNWIND nodes(route) AS n
+    RETURN [count(CASE WHEN n = a THEN 1 END), coalesce(min(length(route)) / 2, 0), collect(DISTINCT n.pk)]"""
 
 logger = logging.getLogger(__name__)
 
@@ -40,27 +50,36 @@ class Neo4jGraph(SqlGraph):
             near = self.meetings(viewer, starts, steps, depth, SHORT_WALK)
             if len(near) < SHORT_WALK:
                 return list(dict.fromkeys(near))
-            reached = self._ask(viewer, starts, steps, depth)
+            # At the limit, one more level shows whether anything was left out.
+            query = _reach(depth - 1 if depth < MAX_WALK_DEPTH else MAX_WALK_DEPTH)
+            given = {"relations": list(steps.backward), "inferred": steps.inferred}
+            reached = self._ask(viewer, query, starts=list(starts), **given)
             # SQL also takes a walk that meets too many entities, so that it is cut at the same place.
             if reached is not None and len(reached) <= MAX_WALK_NODES:
                 return reached
         return super().reach(viewer, starts, steps, depth)
 
-    def _ask(self, viewer: Viewer, starts: Collection[int], steps: Steps, depth: int) -> list[int] | None:
+    def routes(self, viewer: Viewer, a: int, b: int, relations: Collection[str]) -> Routes:
+        if a != b and (
+            found := self._ask(viewer, _ROUTES, a=a, b=b, relations=list(relations), inferred=True)
+        ):
+            count, length, pks = found
+            if count <= MAX_WALK_NODES and length <= MAX_WALK_DEPTH:
+                return Routes(set(pks), length)
+        return super().routes(viewer, a, b, relations)
+
+    def _ask(self, viewer: Viewer, query: str, **parameters: Any) -> list[Any] | None:
         """None if SQL must answer."""
         if not self._may_serve(viewer):
             return None
         try:
             found = connection.read(
-                # At the limit, one more level shows whether anything was left out.
-                proven(_reach(depth - 1 if depth < MAX_WALK_DEPTH else MAX_WALK_DEPTH)),
+                proven(query),
                 world=uids.world_uid(viewer.world_pk),
                 stamp=graph_stamp(self._world.stamp),
-                starts=list(starts),
-                relations=list(steps.backward),
-                inferred=steps.inferred,
                 most=MAX_WALK_NODES + 1,
                 **viewer.cypher_parameters,
+                **parameters,
             )
         except (connection.GraphUnavailable, ImproperlyConfigured) as error:
             Neo4jGraph.resting_until = time.monotonic() + BACK_OFF_SECONDS
@@ -104,8 +123,7 @@ def _reach(levels: int) -> str:
     """As only the distinct ends are kept, Neo4j goes breadth first, and does not try every route."""
     return f"""UNWIND $starts AS pk MATCH (start:Entity {{uid: $world + toString(pk)}})
         MATCH route = (start)-[:SUBJECT_OF|HAS_OBJECT*0..{2 * levels:d}]-(far)
-        WHERE all(n IN nodes(route) WHERE {Viewer.cypher("n")}
-            AND (n:Entity OR n.type IN $relations AND ($inferred OR NOT n.inferred)))
+        WHERE {_IS_OPEN}
         WITH DISTINCT far WHERE far:Entity
         WITH far LIMIT $most
         RETURN collect(far.pk)"""

@@ -1,7 +1,6 @@
 """The shortest chain of family ties between two whom no one word relates: "wife's sister's grandson"."""
 
 from collections import deque
-from collections.abc import Collection
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,9 +8,7 @@ from entities.canon import Canon
 from entities.graph.protocol import EntityRecord, Selection, Steps
 from entities.queries.family.kin_terms import gendered, genders_of, kin_term
 from entities.queries.family.relatives import FAMILY_RELATIONS, Bond, Family, loosest
-from entities.queries.routes import ALWAYS, Link, Span, shortest_routes
 from entities.queries.truth.ties import Claim
-from entities.record.edges import OBJECT, SUBJECT, Edge, Edges
 
 
 class FamilyChain(NamedTuple):
@@ -29,7 +26,7 @@ class _Link(NamedTuple):
 
 
 def family_chain(canon: Canon, a: EntityRecord, b: EntityRecord) -> FamilyChain:
-    routes = shortest_routes(a.pk, b.pk, _FamilyLinks(canon))
+    routes = canon.graph.routes(canon.viewer, a.pk, b.pk, FAMILY_RELATIONS)
     if not routes.pks:
         return FamilyChain("", (), (), routes.cut)
     facts, cut = canon.facts(Selection(objects=routes.pks, relations=FAMILY_RELATIONS)), False
@@ -41,24 +38,6 @@ def family_chain(canon: Canon, a: EntityRecord, b: EntityRecord) -> FamilyChain:
     path = (a, *(link.start for link in reversed(links)))
     claims = tuple(link.bond.claims[0] for link in reversed(links))
     return FamilyChain("'s ".join(_words(links, genders_of(canon, path))), path, claims, cut)
-
-
-class _FamilyLinks:
-    """Family ties count whenever they held."""
-
-    def __init__(self, canon: Canon) -> None:
-        self._edges = Edges(canon.viewer, FAMILY_RELATIONS)
-
-    def around(self, spans: dict[int, Span], most: int) -> list[Link] | None:
-        leaving, arriving = (self._edges.at(end, spans, most) for end in (SUBJECT, OBJECT))
-        return None if leaving is None or arriving is None else _as_links(leaving, arriving)
-
-    def between(self, starts: Collection[int], ends: Collection[int]) -> list[Link]:
-        return _as_links(self._edges.between(starts, ends), self._edges.between(ends, starts))
-
-
-def _as_links(leaving: list[Edge], arriving: list[Edge]) -> list[Link]:
-    return [(*edge, *ALWAYS) for edge in leaving] + [(end, start, *ALWAYS) for start, end in arriving]
 
 
 def _shortest(family: Family, start: EntityRecord, goal: EntityRecord) -> list[_Link]:

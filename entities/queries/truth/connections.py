@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from entities.canon import Canon
 from entities.graph.protocol import MAX_WALK_DEPTH, MAX_WALK_NODES, EntityRecord, FactRecord, Selection
+from entities.graph.routes import ALWAYS, shortest_routes
 from entities.ontology import EXISTS, MENTIONS
-from entities.queries.routes import ALWAYS, shortest_routes
 from entities.queries.truth.lifespans import Lifespans, ends_of
 from entities.queries.truth.outer_bounds import OuterBounds
 from entities.queries.truth.ties import Claim, ties_among

@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any
 
 from entities.canon import Canon
+from entities.graph.routes import ALWAYS, Link, Span
 from entities.ontology import Limit
-from entities.queries.routes import ALWAYS, Link, Span
 from entities.record.edges import OBJECT, SUBJECT
 from entities.record.links import links_at, links_between, sole_lives
 from timeline.dates import FAR

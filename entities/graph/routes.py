@@ -5,9 +5,9 @@ It reads thousands of links for the cost of judging a hundred, and so tells whic
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from entities.graph.protocol import MAX_WALK_DEPTH, MAX_WALK_NODES
+from entities.graph.protocol import MAX_WALK_DEPTH, MAX_WALK_NODES, Routes
 from timeline.dates import FAR
 
 # The first and the last tick.
@@ -30,13 +30,6 @@ class Links(Protocol):
         """Those that leave these pks, each within its span. None if there are more than `most`."""
 
     def between(self, starts: Collection[int], ends: Collection[int]) -> list[Link]: ...
-
-
-class Routes(NamedTuple):
-    # Empty if none was found.
-    pks: set[int]
-    length: int = 0
-    cut: bool = False
 
 
 def shortest_routes(a: int, b: int, links: Links, during: Span = ALWAYS) -> Routes:
