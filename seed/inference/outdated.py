@@ -7,6 +7,7 @@ from entities.models import Attribute, Override
 from entities.names.common_words import is_common
 from entities.ontology import BEING_TYPES, ENTITY_TYPES
 from entities.record.ledger import Ledger
+from entities.record.notes import EDITS_KEY
 from entities.record.overrides import active_overrides
 from entities.record.rows import ATTRIBUTES
 from entities.record.search_entries import matching
@@ -14,6 +15,7 @@ from entities.record.unfiltered.entities import entities_by_pk, stored_entities
 from entities.record.unfiltered.owners import sources_about
 from entities.record.unfiltered.prose import attributes_replaced, sources_describing
 from entities.record.unfiltered.rows import live_rows
+from entities.record.unfiltered.sources import source_texts
 from entities.writing.overrides import LIFESPAN
 from lore_base import sql
 from lore_base.batches import batched
@@ -50,7 +52,9 @@ def outdated_by(ledger: Ledger) -> set[int]:
                 changed.add(override.entity_id)
     own = sources_describing(edited) if edited else set()
     own |= (sources_about(things) if things else set()) | _holding(ledger.world_pk, whole_names)
-    return ledger.sources | own | speaking_of(ledger.world_pk, changed, names)
+    # The edits have no prose to read, and too many rows to look through in each write.
+    edits = {source.pk for source in source_texts(ledger.world_pk, keys=[EDITS_KEY])}
+    return (ledger.sources | own | speaking_of(ledger.world_pk, changed, names)) - edits
 
 
 def speaking_of(world_pk: int, entity_pks: Collection[int], more_names: Iterable[str] = ()) -> set[int]:

@@ -1,6 +1,7 @@
 """What one call asks of the store does not grow with the world, and the short cuts change no answer."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from django.db import connection
@@ -205,3 +206,15 @@ def test_counts_follow_each_kind_of_change(vault):
     for revision in reversed(revisions):
         vault.call("undo_change", revision=revision)
         assert_as_if_counted_afresh()
+
+
+def test_an_edit_costs_no_more_after_many_others(vault):
+    add = partial(vault.call, "add_entity", type="Person", born="250")
+
+    def cost_after(guests):
+        for number in guests:
+            add(name=f"Guest {number}")
+        return cost_of(partial(add, name="Wren", dry_run=True))["rows"]
+
+    vault.sync(CORE)
+    assert cost_after(range(30)) == cost_after(range(30, 60))
