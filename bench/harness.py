@@ -211,6 +211,6 @@ class StdioClient:
 
 @contextmanager
 def stdio_client(command: Sequence[str], env: Mapping[str, str]) -> Iterator[StdioClient]:
-    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with running(command, env, **streams) as process:
+    pipe = subprocess.PIPE
+    with running(command, env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
         yield StdioClient(process)

@@ -22,7 +22,7 @@ class McpHandler(ASGIHandler):
             message = await receive()
             if message["type"] == "http.disconnect":
                 return
-            body.write(message.get("body", b""))  # type: ignore[arg-type]
+            body.write(message.get("body", b""))
         body.seek(0)
         request, refusal = self.create_request(scope, body)
         with _EndWhenClientLeaves(receive):
@@ -38,8 +38,9 @@ class _EndWhenClientLeaves:
         self._has_left = False
 
     def __enter__(self) -> None:
-        loop = asyncio.get_running_loop()
-        self._watch = loop.call_later(_SECONDS_BEFORE_WATCHING, self._begin, asyncio.current_task())
+        answering = asyncio.current_task()
+        assert answering
+        self._watch = answering.get_loop().call_later(_SECONDS_BEFORE_WATCHING, self._begin, answering)
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
         assert self._watch

@@ -1,7 +1,7 @@
 """The routes by which a client finds out how to sign in, registers, and gets and gives up its tokens."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from functools import wraps
 from typing import Any
 
@@ -19,7 +19,7 @@ from entities.access.public_address import challenge, offers_sign_in
 from lore_base.store import explain_store_error
 
 View = Callable[..., HttpResponseBase]
-AsyncView = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
+AsyncView = Callable[[HttpRequest], Coroutine[Any, Any, HttpResponseBase]]
 
 _LARGEST_BODY = 16 * 1024
 _PARAMETERS = (

@@ -15,7 +15,7 @@ def mcp_url() -> str:
 def offers_sign_in(request: HttpRequest) -> bool:
     """Only under the public name, since some clients drop their token if they can sign in."""
     host, _ = split_domain_port(request.headers.get("host", ""))
-    return host.strip("[]") == urlsplit(settings.LORE_PUBLIC_URL).hostname
+    return host.strip("[]") == urlsplit(mcp_url()).hostname
 
 
 def challenge(request: HttpRequest) -> str:

@@ -24,7 +24,7 @@ def is_our_resource(resource: str) -> bool:
         is_mcp = validate_resource_as_url_prefix(resource, [mcp_url()])
     except ValueError:
         return False
-    return is_mcp or resource.rstrip("/") == settings.LORE_PUBLIC_URL
+    return bool(is_mcp or resource.rstrip("/") == settings.LORE_PUBLIC_URL)
 
 
 class Validator(OAuth2Validator):  # type: ignore[misc]

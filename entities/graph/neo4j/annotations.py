@@ -65,7 +65,7 @@ def _rows(world: WorldState, notes: list[Note]) -> Iterator[AnnotationRow]:
     known = {(note.node_class, note.key) for note in notes}
     for note in notes:
         # A name that the class does not declare is refused, so none can come from an author.
-        declared = _properties_of(note.node_class)
+        declared = _properties_of(note.node_class)  # type: ignore[arg-type]
         values = {name: declared[name].deflate(v) for name, v in note.properties.items() if v is not None}
         row = AnnotationRow(
             sorted(note.node_class.inherited_labels()),

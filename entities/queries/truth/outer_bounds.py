@@ -38,7 +38,7 @@ class OuterBounds:
     def _bounded(self, leaving: list[Any], arriving: list[Any]) -> list[Link]:
         rows = leaving + arriving
         self._fetch_lives({row[0] for row in rows}.union(row[1] for row in rows))
-        links = list(map(self._link, rows)) if self._has_ticks else [(*row[:2], *ALWAYS) for row in rows]
+        links = [self._link(row) if self._has_ticks else (row[0], row[1], *ALWAYS) for row in rows]
         return links[: len(leaving)] + [(b, a, first, last) for a, b, first, last in links[len(leaving) :]]
 
     def _link(self, row: Any) -> Link:
