@@ -105,7 +105,7 @@ def _staged(folder: Path, world_id: str) -> Iterator[Path]:
 
 
 def _save(file: Path, content: str | bytes) -> None:
-    file.parent.mkdir(exist_ok=True)
+    file.parent.mkdir(parents=True, exist_ok=True)
     # `x`, so that two names which this disk takes for one are an error and not a lost note.
     with file.open("xb") as stream:
         stream.write(content.encode() if isinstance(content, str) else content)

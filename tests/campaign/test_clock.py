@@ -205,7 +205,7 @@ def test_an_export_keeps_the_sessions_and_the_party(vault, tmp_path):
     more = {
         "Sessions/03 Ambush.md": "Three.",
         "Sessions/Prep/Session 4.md": "A plan.",
-        "PCs/Cade.md": "A thief.",
+        "Campaign/Cast/PCs/Cade.md": "A thief.",
     }
     vault.sync(CAST | played("345-03-01", "") | more | {"Odo.md": note(type="npc", died='"[[03 Ambush]]"')})
     assert vault.outcome.problems == []
