@@ -17,7 +17,7 @@ _PART = re.compile(
 )
 _IN_A_TEXT = re.compile(
     rf"(?<![\w/-])(?:{_IN_PATH_FORM}\b|(?P<digits>-?\d{{1,10}}(?:-\d\d){{1,2}})(?![\w-])"
-    r"|(?P<word>\w++(?:[.-]\w++)*+))"
+    r"|(?P<word>\w++(?>[.-]\w++)*+))"
 )
 _BEFORE_A_DATE = re.compile(r"\b(?:from|until|in|of|covers|out|before|after|between|and|c\.) $")
 _calendar: ContextVar[Calendar | None] = ContextVar("calendar", default=None)

@@ -26,7 +26,7 @@ _SOURCES = {"source", "sources", "file", "files"}
 _MESSAGES = {"reason", "details", "note", "fact"}
 _WITH_A_LINE = re.compile(r"(?s)(.*?)(?::(\d{1,9}))?")
 # A brief's line ends in `[People/Ada.md:7 #af6fcca8e07bf315; Weir.md]`. A path may hold brackets of its own.
-_CITING = re.compile(r"(.*) \[((?:[^\[\]]|\[[^\[\]]*+\])++)\]")
+_CITING = re.compile(r"(.*) \[((?>[^\[\]]|\[[^\[\]]*+\])++)\]")
 _FACT_ID = re.compile(r" #[0-9a-f]{8,}(?=; |$)")
 _MOST_COLUMNS = 8
 _LONGEST_CELL = 160

@@ -41,7 +41,7 @@ _ATTRIBUTES = {
 # An author's own classes and ids could restyle the page around the note.
 _OWN_VALUES = {
     "class": re.compile(
-        r"(?: ?(?:lore-(?:link|callout|callout-title|task|hidden|aside|comment|embed)|is-stub|is-secret"
+        r"(?> ?(?:lore-(?:link|callout|callout-title|task|hidden|aside|comment|embed)|is-stub|is-secret"
         r"|footnotes)(?![\w-]))++$"
     ),
     "id": re.compile(r"section-|fn(?:ref)?-"),
@@ -50,8 +50,8 @@ _OWN_VALUES = {
     "tabindex": re.compile("0$"),
     "width": re.compile(r"\d{1,4}(?:px|%)?$"),
 }
-_SOURCE = re.compile(r'<img(?: (?!src=)[\w-]++="[^"]*+")*+ src="([^"]*+)"')
-_NO_FILE = re.compile(r'<img(?: (?!src=)[\w-]++="[^"]*+")*+>')
+_SOURCE = re.compile(r'<img(?> (?!src=)[\w-]++="[^"]*+")*+ src="([^"]*+)"')
+_NO_FILE = re.compile(r'<img(?> (?!src=)[\w-]++="[^"]*+")*+>')
 # Obsidian's `![[a.png|words|300x200]]`.
 _SIZE = re.compile(r"(?:^|\|) *+(\d{1,4})(?:x\d++)? *+$")
 _EMPTY = re.compile(r"<(p|blockquote|table)>\s*+</\1>\n?")

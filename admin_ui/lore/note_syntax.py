@@ -16,8 +16,8 @@ from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from entities.links import LINK, without_links
 
-_HIGHLIGHT = re.compile(r"==(?=[^\s=])((?:[^=]|=(?!=)){1,2000}+)(?<=\S)==")
-_CALLOUT = re.compile(r"\[!([^\[\]|]*+)(?:[^\[\]]|\[\[[^\[\]]*+\]\])*+\]([+-]?)[ \t]*+")
+_HIGHLIGHT = re.compile(r"==(?=[^\s=])((?>[^=]|=(?!=)){1,2000}+)(?<=\S)==")
+_CALLOUT = re.compile(r"\[!([^\[\]|]*+)(?>[^\[\]]|\[\[[^\[\]]*+\]\])*+\]([+-]?)[ \t]*+")
 _TASK = re.compile(r"\[([^\[\]])\](?: |$)")
 _BRACKETS = re.compile(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]|\\.|(\[)")
 # The parser's time grows steeply with unclosed brackets, so past this many they are only text.

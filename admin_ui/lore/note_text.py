@@ -35,7 +35,7 @@ from seed.readers.notes.spans import opened, split_hidden
 from seed.sync.directory import Directory
 from seed.sync.roots import parse_config
 
-_ONLY_TAGS = re.compile(r"\s*+(?:<[^<>]*+>\s*+)++")
+_ONLY_TAGS = re.compile(r"\s*+(?><[^<>]*+>\s*+)++")
 _MARKUP = re.compile(r"\[\[[^\[\]\n]*\]\]|([\\`*_<>&#~=\[\]])")
 
 

@@ -25,7 +25,7 @@ from seed.readers.notes.spans import TABLE_RULE
 
 # What comes before a line's words: quote marks and bullets, and the mark of a callout or a footnote.
 LEAD = re.compile(
-    r"(?:[ \t>]++|(?:[-*+]|\d{1,9}[.)])(?:[ \t]++|$)(?:\[.\](?: |$))?)*+"
+    r"(?>[ \t>]++|(?:[-*+]|\d{1,9}[.)])(?:[ \t]++|$)(?:\[.\](?: |$))?)*+"
     r"(?:\[![^\[\]]*+\][+-]? *+|\[\^[^\[\]\s]++\]: *+)?"
 )
 _NOT_LETTERS = re.compile(r"[\W_]+")

@@ -18,7 +18,7 @@ PLAIN_ADJECTIVES = (
     "|biological|birth|close|closest|bitter|main|chief|greatest|longtime|trusted|staunch|deceased|dead|baby"
     "|maternal|paternal|favou?rite|founding|senior|junior|current"
 )
-_ADJECTIVES = re.compile(rf"(?:(?:his|her|their|my|an?|{PLAIN_ADJECTIVES}) (?!cousin))*+")
+_ADJECTIVES = re.compile(rf"(?>(?:his|her|their|my|an?|{PLAIN_ADJECTIVES}) (?!cousin))*+")
 _ROLE_END = re.compile(r"[,;(.]| [-–—] | and ")
 # By the generations up from a relative to where the two lines meet, and down from there: the words for
 # a woman, for a man and for either.

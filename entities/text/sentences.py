@@ -15,9 +15,9 @@ _STOPS = ".!?…。！？"
 _CLOSERS = "\"'”’»」』）)]*_"
 _NO_STOPS = str.maketrans(_STOPS + "\n", "x" * (len(_STOPS) + 1))
 _END = re.compile(
-    rf"(?P<stops>[{_STOPS}]++)(?:[{re.escape(_CLOSERS)}]|\[\^\w{{1,20}}\])*+(?P<space>\s*+)",
+    rf"(?P<stops>[{_STOPS}]++)(?>[{re.escape(_CLOSERS)}]|\[\^\w{{1,20}}\])*+(?P<space>\s*+)",
 )
-_LAST_WORD = re.compile(r"[^\W\d_]++(?:\.[^\W\d_]++)*+\Z")
+_LAST_WORD = re.compile(r"[^\W\d_]++(?>\.[^\W\d_]++)*+\Z")
 _LONGEST_ABBREVIATION = 8
 _ABBREVIATIONS = frozenset(
     {"mr", "mrs", "ms", "mx", "dr", "prof", "st", "ste", "mt", "ft", "fr", "br", "sr", "jr", "rev", "hon"}

@@ -24,7 +24,7 @@ from lore_search.terms import STANDINGS, link_term, owner_term, telling_terms
 _MOST_NAMES = 20
 _MOST_TERMS = 8
 # Words with capitals that stand together, as in `Tower of the Moon`.
-_CAPITALS = re.compile(r"[^\W\d_a-z][\w'’-]*+(?: (?:of |the |de |van |von )*+[^\W\d_a-z][\w'’-]*+){0,7}")
+_CAPITALS = re.compile(r"[^\W\d_a-z][\w'’-]*+(?: (?>of |the |de |van |von )*+[^\W\d_a-z][\w'’-]*+){0,7}")
 
 
 class Party(NamedTuple):

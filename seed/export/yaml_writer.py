@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-_PLAIN = re.compile(r"[^\W\d_][\w'./-]*+(?: [\w'./-]++)*+|0|-?[1-9][0-9]{0,14}")
+_PLAIN = re.compile(r"[^\W\d_][\w'./-]*+(?> [\w'./-]++)*+|0|-?[1-9][0-9]{0,14}")
 _TYPED_WORDS = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "<": "\\x3C", "`": "\\x60"}
 

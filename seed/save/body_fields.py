@@ -13,10 +13,10 @@ from seed.readers.notes.markup import plain, without_emphasis
 from seed.readers.notes.tables import key_of
 from seed.save.values import Value, line_end, line_start, without_lines
 
-_CELL = r"(?:\[\[[^\[\]\n]{1,500}\]\]|\\\||[^|\n])"
-_TO_NEXT_TAG = r"(?:(?!</?t[rdh]\b).)*+"
+_CELL = r"(?>\[\[[^\[\]\n]{1,500}\]\]|\\\||[^|\n])"
+_TO_NEXT_TAG = r"(?>(?!</?t[rdh]\b).)*+"
 _LABELLED = re.compile(
-    rf"^[> \t]*+{BULLET}(?P<key>[^\[\]:|\n]{{1,60}})::?+[*_]{{0,2}}(?P<value>(?:(?!%%|<!--).)*+)",
+    rf"^[> \t]*+{BULLET}(?P<key>[^\[\]:|\n]{{1,60}})::?+[*_]{{0,2}}(?P<value>(?>(?!%%|<!--).)*+)",
     re.MULTILINE,
 )
 _ROW = re.compile(rf"^[> \t]*+\|?(?P<key>{_CELL}{{1,100}}+)\|(?P<value>{_CELL}*+)\|?", re.MULTILINE)

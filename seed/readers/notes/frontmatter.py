@@ -12,20 +12,20 @@ from seed.readers.notes.flags import FLAG_KEYS
 from seed.readers.notes.keys import BUILT_IN_KEYS
 
 # Obsidian wants the first line, but `secret: true` must not be missed for a blank line or Templater's code.
-_OPENING = re.compile(r"\ufeff?\s*+(?:<%(?:(?!%>).)*+%>\s*+)*+---[ \t]*\n", re.DOTALL)
+_OPENING = re.compile(r"\ufeff?\s*+(?><%(?>(?!%>).)*+%>\s*+)*+---[ \t]*\n", re.DOTALL)
 _CLOSING = re.compile(r"\n(?:---+|\.\.\.)[ \t]*(?:\n|\Z)")
 _KEY_LINE = re.compile(r"""[ \t]*["']?([^\W\d][\w ./()'-]{0,60}?)["']?[ \t]*:(?!//):?(.*)""")
 _JSON_PAIR = re.compile(r'"([^"\n]{1,60})"\s*:\s*("[^"\n]*"|\[[^\n{}:]*\]|\w+)')
 _WRAPPERS = WRAPPER_KEYS | {"noteproperties", "properties", "frontmatter", "metadata", "meta"}
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) \S", re.MULTILINE)
 # Lines of YAML that end with a rule, near the top of a note.
-_DISPLACED = re.compile(r"(?:\A|(?<=--)[ \t]*\n)((?:(?:[\w-]++:|[ \t]*+- |[ \t]).*+\n){1,200}+)(?=---)")
+_DISPLACED = re.compile(r"(?:\A|(?<=--)[ \t]*\n)((?>(?:[\w-]++:|[ \t]*+- |[ \t]).*+\n){1,200}+)(?=---)")
 # What is left before it by a slip of the hand, a merge, or a key that was typed above the first rule.
 _STRAY = re.compile(
-    r"\s*+(?:[^\s#]{1,3}?\s*|(?:<{7} .*+\n|[a-z][\w-]*+: .*+\n)++\s*+)---[ \t]*\n|\s*+--[ \t]*\n"
+    r"\s*+(?:[^\s#]{1,3}?\s*|(?><{7} .*+\n|[a-z][\w-]*+: .*+\n)++\s*+)---[ \t]*\n|\s*+--[ \t]*\n"
 )
 # A second block that takes the rule which ends the first for its own opening.
-_RUN_ON = re.compile(r"[a-z][\w-]*+:.*+\n(?:(?:[\w-]++:|[ \t]|- ).*+\n)*+---")
+_RUN_ON = re.compile(r"[a-z][\w-]*+:.*+\n(?>(?:[\w-]++:|[ \t]|- ).*+\n)*+---")
 _ESCAPE = re.compile(r"\\(.)")
 _BROKEN = "Broken frontmatter"
 

@@ -13,7 +13,7 @@ MAY_NAME_IMAGE = re.compile(rf"\.(?:{'|'.join(suffix[1:] for suffix in IMAGE_SUF
 _EMBED = re.compile(
     rf"(?:{INLINE_CODE})|\\."
     r"|(?P<wiki_mark>!?)\[\[(?P<wiki>[^\[\]\n]*+)\]\]"
-    r"|(?P<markdown_mark>!?)\[[^\[\]\n]*+\]\((?P<markdown>(?:[^()\[\n]|\([^()\n]*+\))*+)\)"
+    r"|(?P<markdown_mark>!?)\[[^\[\]\n]*+\]\((?P<markdown>(?>[^()\[\n]|\([^()\n]*+\))*+)\)"
     r"""|<(?i:img)\b[^<>]*?\s(?i:src)\s*+=\s*+(?P<html>"[^"<>]*+"|'[^'<>]*+'|[^\s<>]++)"""
 )
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*+:(?! )|//|www\.")

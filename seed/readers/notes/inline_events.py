@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\W_][\w-]*+")
 _OPENING = re.compile(r"<(?:span|div)\b")
 _GOES_ON = re.compile(rf"\s*+{_ATTRIBUTE}")
 # On a line of its own, the tag's last mark has been taken for a quotation's.
-_TAG = re.compile(rf"{INLINE_CODE}|<(?:span|div)(?P<attributes>(?:\s++{_ATTRIBUTE})++)\s*+/?>?")
+_TAG = re.compile(rf"{INLINE_CODE}|<(?:span|div)(?P<attributes>(?>\s++{_ATTRIBUTE})++)\s*+/?>?")
 
 
 class InlineEvent(NamedTuple):

@@ -23,7 +23,7 @@ from seed.readers.notes.secret_marks import has_secret_aside, is_secret_block
 USUAL_ID = "map"
 _LINE = re.compile(r"[ \t>]*+(?:(?P<key>\w++):|- )(?P<value>.*)")
 _COMMENT = re.compile(r"(?<!\S)# .*")
-_CELL = re.compile(r'\s*+(?:"([^"]*+)"\s*+|((?:\[\[[^\[\]]*+\]\]|[^,])*+))(?:,|$)')
+_CELL = re.compile(r'\s*+(?:"([^"]*+)"\s*+|((?>\[\[[^\[\]]*+\]\]|[^,])*+))(?:,|$)')
 _NUMBER = re.compile(NUMBER)
 _WORD = re.compile(r"""[^\s,#"'\[\]]+""")
 _LINK = re.compile(r"\[\[[^\[\]]++\]\]")

@@ -18,19 +18,19 @@ from seed.readers.notes.spans import Spans, opened, split_hidden
 ALSO = "also"
 STAT_BLOCK = "statblock"
 
-_BULLETS = r"(?:(?:[-*+]|\d{1,9}[.)]) ++(?:\[.\] ++)?)*+"
-_QUOTE = re.compile(rf"(?:[ \t]*+{_BULLETS}>(?!!(?!\[)))++ ?")
+_BULLETS = r"(?>(?:[-*+]|\d{1,9}[.)]) ++(?:\[.\] ++)?)*+"
+_QUOTE = re.compile(rf"(?>[ \t]*+{_BULLETS}>(?!!(?!\[)))++ ?")
 # Stack Exchange's spoiler, which has no closing mark.
 _SPOILER_QUOTE = re.compile(rf"[ \t]*+{_BULLETS}>!(?!\[)")
 _FENCE = re.compile(rf"[ \t]*+{_BULLETS}(`{{3,}}+(?=[^`]*$)|~{{3,}}+(?=[^~]*$))[ \t]*(\S*)")
 _CONTAINER = re.compile(rf"[ \t]*+{_BULLETS}(:{{3,}}+)[ \t]*+(\{{[^{{}}]*\}}|[\w-]*+)(.*)")
 _STAT_LANGUAGE = re.compile(r"stat-?block|stats$")
 _YAML_COMMENT = re.compile(r"(?<!\S)# ")
-_CALLOUT = re.compile(rf"\s*+{_BULLETS}\[!((?:[^\[\]]|\[\[[^\[\]]*\]\])*+)\][+-]?(.*)")
+_CALLOUT = re.compile(rf"\s*+{_BULLETS}\[!((?>[^\[\]]|\[\[[^\[\]]*\]\])*+)\][+-]?(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*)|$)")
 _TAGGED_HEADING = re.compile(r"\s*(?:<details[^<>]*>\s*)?(?:[<\[]h([1-6])|<summary)\b", re.IGNORECASE)
 _HEADING_END = re.compile(r"[<\[]/(?:h[1-6]|summary)[>\]]", re.IGNORECASE)
-_BOLD_HEADING = re.compile(r"(\*\*|__)[^*]{1,60}\1:?(?: ++(?:#[\w/-]++|\([^()]*\)))*+\s*$")
+_BOLD_HEADING = re.compile(r"(\*\*|__)[^*]{1,60}\1:?(?> ++(?:#[\w/-]++|\([^()]*\)))*+\s*$")
 _UNDERLINE = re.compile(r"(?:=+|--+)\s*$")
 _ADMONITION_OPTION = re.compile(r"(title|collapse|icon|color):(.*)")
 # Below every Markdown heading, so that any of them ends the section.

@@ -22,14 +22,14 @@ from seed.readers.notes.tables import key_of
 
 BULLET = r"[ \t]*+(?:(?:[-*+]|\d+[.)]) ++(?:\[.\] )?)?"
 LABEL = re.compile(rf"{BULLET}([^\[\]:.,!?]{{1,40}}):(.*)", re.DOTALL)
-TAG_LINE = re.compile(r"\s*+(?:[Tt]ags?:)?(?:[\s,]*+#[\w/-]++)++\s*$")
+TAG_LINE = re.compile(r"\s*+(?:[Tt]ags?:)?(?>[\s,]*+#[\w/-]++)++\s*$")
 BRACKETED_FIELD = re.compile(
-    r"(?<!\\)(?:\[([^\[\]():]{1,60})::((?:(?!::)[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]:]*\])*+)\]"
-    r"|\(([^\[\]():]{1,60})::((?:(?!::)[^()]|\([^():]*\))*+)\))"
+    r"(?<!\\)(?:\[([^\[\]():]{1,60})::((?>(?!::)[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]:]*\])*+)\]"
+    r"|\(([^\[\]():]{1,60})::((?>(?!::)[^()]|\([^():]*\))*+)\))"
 )
 _FIELD_KEY = re.compile(r"(?<![\w-])(?=((?:[\w-]{1,40} )?[\w-]{1,40})[*_]{0,2}::)")
 _MARK_SIGN = re.compile(r"#\w|::|!!!|\?\?\?")
-_COLON_OUTSIDE_CODE = re.compile(r"(?:[^:`]++|`[^`]*+`)*+:")
+_COLON_OUTSIDE_CODE = re.compile(r"(?>[^:`]++|`[^`]*+`)*+:")
 _SWITCHED_OFF = re.compile(r"[^:]*+::\s*+(?:false|no|off|0)", re.IGNORECASE)
 # MkDocs indents the text of a block under this line.
 _INDENTED_BLOCK = re.compile(r"\s*+(?:!!!|\?\?\?\+?) ++([\w-]++)(.*)")

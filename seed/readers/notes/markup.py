@@ -23,13 +23,13 @@ _WIDGET = re.compile(
 )
 _SPECIAL = re.compile(r"[\[\]*_#<>:=~{}!\\^|]")
 _STRUCK = re.compile(
-    r"(?<![~\\])~~(?=[^\s~])(?:(?!~~).)++~~|\{--(?:(?!\{--|--\}).)*+--\}"
-    r"|<(del|s|strike)(?:\s[^<>]*+)?>(?:(?!</?\1[\s>]).)*+</\1>|\[s\](?:(?!\[/?s\]).)*+\[/s\]",
+    r"(?<![~\\])~~(?=[^\s~])(?>(?!~~).)++~~|\{--(?>(?!\{--|--\}).)*+--\}"
+    r"|<(del|s|strike)(?:\s[^<>]*+)?>(?>(?!</?\1[\s>]).)*+</\1>|\[s\](?>(?!\[/?s\]).)*+\[/s\]",
     re.DOTALL | re.IGNORECASE,
 )
 _NOT_TEXT = re.compile(
     r"<%[^<\n]*%>|\{\{[^{}\n]*\}\}|!\[\[[^\[\]\n]*\]\]"
-    r"|!\[[^\[\]\n]*\]\((?:[^()\n]|\([^()\n]*\))*+\)|\[\^[^\[\]\s]+\]:?"
+    r"|!\[[^\[\]\n]*\]\((?>[^()\n]|\([^()\n]*\))*+\)|\[\^[^\[\]\s]+\]:?"
     r"|\{ [.#][\w-]+\}"
 )
 _HTML_LINK = re.compile(r"""<a\s[^<>]*?href=["']([^"'<>]*)["'][^<>]*+>([^<>\[\]]*)</a>""", re.IGNORECASE)
@@ -39,10 +39,10 @@ _BBCODE = re.compile(
     r"(?<!\[)\[/?(?:[biups]|br|hr|h[1-6]|[uo]l|li|t[rdh]|table|url|img|row|col|quote|aloud|center|justify"
     r"|small|su[bp]|color|container|section)(?:[:=|](?!:)[^\[\]\n]*)?\](?![(\]])"
 )
-_MARKDOWN_LINK = re.compile(r"(?<!\\)\[([^\[\]\n]*)\]\(((?:[^()\[\n]|\([^()\n]*\))*+)\)")
+_MARKDOWN_LINK = re.compile(r"(?<!\\)\[([^\[\]\n]*)\]\(((?>[^()\[\n]|\([^()\n]*\))*+)\)")
 _WIKI_LINK = re.compile(r"(?<!\\)\[\[([^\[\]\n]*)\]\]|\[(?=\[)|\](?=\])")
 # Text whose only markup is links that are already in their normal form.
-_ALREADY_CLEAN = re.compile(r"(?:[^\[\]`<&{%!~\\]++|\[\[\w[\w '/-]*+(?<! )\]\](?!\())*+")
+_ALREADY_CLEAN = re.compile(r"(?>[^\[\]`<&{%!~\\]++|\[\[\w[\w '/-]*+(?<! )\]\](?!\())*+")
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?! )|//|www\.")
 _OTHER_FILE = re.compile(r"\.[a-z]{2,4}$")
 _EMPHASIS = re.compile(

@@ -20,7 +20,7 @@ from seed.readers.notes.summaries import is_about_subject
 _HEADING = re.compile(r"^(##?) +(\S.{0,200})$", re.MULTILINE)
 # Only pictures and tags may stand above a title. Anything else might make it part of a secret.
 _OPENING = re.compile(
-    r"(?:\s|!\[\[[^\]\n%<]*+\]\]|!\[[\w ]*+\]\([^)\n<]*+\)|#[\w/-]++)*+"
+    r"(?>\s|!\[\[[^\]\n%<]*+\]\]|!\[[\w ]*+\]\([^)\n<]*+\)|#[\w/-]++)*+"
     r"(?:# +(\S.{0,200})$|(\w.{0,200})\n=+ *$)",
     re.MULTILINE,
 )

@@ -13,8 +13,8 @@ from seed.readers.notes.markup import LINK, clean
 KNOWN_TO_KEYS = ("knownto", "revealedto")
 _SINCE = re.compile(r"\s(?:since|as of)\s", re.IGNORECASE)
 _LINK = r"\[\[[^\[\]]*\]\]"
-_PART = re.compile(rf"(?:{_LINK}|[^;|\n])++")
-_NAME = re.compile(rf"(?: ?(?:and|&) )?+((?:{_LINK}|(?! and | & )[^,])++)")
+_PART = re.compile(rf"(?>{_LINK}|[^;|\n])++")
+_NAME = re.compile(rf"(?> ?(?:and|&) )?+((?>{_LINK}|(?! and | & )[^,])++)")
 
 
 def knowers_in(text: str, line: int) -> Iterator[Knower]:

@@ -46,7 +46,7 @@ _IN_BRACKETS = rf"(?:{AUDIENCE}|secret(?:ly)?|spoilers?|{MASTER})"
 
 _IN_COMMENT = r"(?:%%|<!--)\s*+(?:{})\s*+(?:%%|-->)".format
 _RANGE_START = _IN_COMMENT(
-    rf"(?:(?:begin|start)[ :_-]*+)?{_NAME}(?:[ :_-]*+(?:begin|start))?|\^\w++:(?:(?!%%|-->).){{0,80}}+"
+    rf"(?:(?:begin|start)[ :_-]*+)?{_NAME}(?:[ :_-]*+(?:begin|start))?|\^\w++:(?>(?!%%|-->).){{0,80}}+"
 )
 _RANGE_END = _IN_COMMENT(rf"(?:/|end)[ :_-]*+{_NAME}|{_NAME}[ :_-]*+end|\^end")
 

@@ -26,10 +26,10 @@ _CANDIDATE = re.compile(_START)
 _CODE_OR_CANDIDATE = re.compile(f"({INLINE_CODE})|{_START}")
 # In a table, two bars are an empty cell unless they hug their text, or stand inside a cell of their own.
 _SPOILER_IN_ROW = re.compile(
-    r"\\\||(?<=[\s(*])\|\|(?=[^\s|])(?:\[\[[^\[\]\n]*\]\]|[^|\n])++(?<=\S)\|\|"
+    r"\\\||(?<=[\s(*])\|\|(?=[^\s|])(?>\[\[[^\[\]\n]*\]\]|[^|\n])++(?<=\S)\|\|"
     r"|(?<=\| )\|\|[^|\n]++\|\|(?= \|)"
 )
-_LONE_BARS = re.compile(r"(?<=\S )\|\| (?!(?:(?!\|\||\n\n).)*+\|\|)", re.DOTALL)
+_LONE_BARS = re.compile(r"(?<=\S )\|\| (?!(?>(?!\|\||\n\n).)*+\|\|)", re.DOTALL)
 _ROW_START = re.compile(r"[ \t>]*+\|(?!\|)")
 _LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)")
 

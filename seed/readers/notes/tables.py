@@ -13,7 +13,7 @@ from seed.readers.notes.markup import plain, without_emphasis, without_links
 from seed.readers.notes.spans import TABLE_RULE
 
 _CELL_BREAK = re.compile(r"\[\[[^\[\]]*\]\]|\\\||(\|)")
-_HTML_ROW = re.compile(r"<tr\b[^<>]*>((?:(?!</?(?:tr|table)\b).)*+)", re.IGNORECASE | re.DOTALL)
+_HTML_ROW = re.compile(r"<tr\b[^<>]*>((?>(?!</?(?:tr|table)\b).)*+)", re.IGNORECASE | re.DOTALL)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 # An icon's code or an emoji before a key, and a plural in brackets after it.
 _DECORATION = re.compile(r"^\s*:\w+:|^\W+|\(s\)")

@@ -18,7 +18,7 @@ ENTITY, STRANGER, DATE = "E", "N", "D"
 _WORD = re.compile(
     r"\w++-in-laws?|(?:co|half(?=-elf|-orc)|one(?=-time)|city(?=-state))-\w++|second-in-command"
     r"|[a-zA-Z]++-(?:[a-z]{2,20}(?:ed|ing)|wide|like)\b"
-    r"|[^\W_]+?(?=n't\b)|n't|'(?:s|ll|re)\b|[^\W_]++(?:'(?!s\b|ll\b|re\b)[^\W_]++)*+"
+    r"|[^\W_]+?(?=n't\b)|n't|'(?:s|ll|re)\b|[^\W_]++(?>'(?!s\b|ll\b|re\b)[^\W_]++)*+"
     r"|(?<=s)'(?!\w)|(?<!\w)-|-(?!\w)|[,;:()–—→&/?“”]|(?<!\d)\"|(?<=\d{3})\""
 )
 _NAME = r"[A-Z][^\W\d_]{2,20}+"
