@@ -53,3 +53,15 @@ def test_a_player_goes_through_all_four_pictures(page):
 
     view = show(page, picture="graph", entity="Adda", world_id="fen")
     expect(view.get_by_role("status")).to_contain_text("Ada")
+
+
+def test_a_host_that_allows_no_images_gets_the_rest(bare_server, browser, tmp_path):
+    bare_server.lore.run("ingest", Vault(tmp_path / "fen").write(FEN).folder, "--world", "fen")
+    page = open_host(browser, bare_server, images=False)
+    browser.forgive_words("img-src 'none'")
+    view = show(page, picture="map", world_id="fen")
+    expect(view.get_by_role("status")).to_contain_text("allows no images")
+    expect(view.locator(".map-pin")).to_have_count(3)
+    view = show(page, picture="family_tree", entity="Ada", world_id="fen")
+    expect(view.locator(".tree-name")).to_have_count(4)
+    expect(view.locator(".tree image")).to_have_count(0)

@@ -25,14 +25,15 @@ def _script():
     return subprocess.run(command, env=env, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
 
-def open_host(browser, server, width=760):
+def open_host(browser, server, width=760, images=True):
     """At the server's own origin, so that it may call /mcp."""
     page = browser.open(server)
     # The client tries for a stream, which a stateless server does not have.
     browser.forgive(405)
     page.set_viewport_size({"width": width, "height": 800})
     page.route("**/host", lambda route: route.fulfill(content_type="text/html", body="<body style=margin:0>"))
-    sandbox, headers = Path(__file__).with_name("apps_sandbox.html"), {"Content-Security-Policy": _CSP}
+    policy = _CSP if images else _CSP.replace("img-src 'self' data:", "img-src 'none'")
+    sandbox, headers = Path(__file__).with_name("apps_sandbox.html"), {"Content-Security-Policy": policy}
     page.route(_SANDBOX, lambda route: route.fulfill(path=sandbox, headers=headers))
     page.goto("/host")
     page.add_script_tag(content=_script())

@@ -90,7 +90,10 @@ class Browser:
 
     def forgive(self, status):
         """Chromium logs an error page as a console error. Call this for one that is opened on purpose."""
-        self._forgiven.append(f"status of {status}")
+        self.forgive_words(f"status of {status}")
+
+    def forgive_words(self, words):
+        self._forgiven.append(words)
 
     @property
     def faults(self):

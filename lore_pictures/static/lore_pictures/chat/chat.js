@@ -47,7 +47,10 @@ function follow(changes) {
 async function fetchImage(uri) {
   if (images.has(uri)) return;
   const [{ mimeType, blob }] = (await request("resources/read", { uri })).contents;
-  images.set(uri, `data:${mimeType};base64,${blob}`);
+  const src = `data:${mimeType};base64,${blob}`;
+  // A host may be stricter than the specification, and allow no image at all.
+  await Object.assign(new Image(), { src }).decode().catch(() => Promise.reject(new Error("it allows no images.")));
+  images.set(uri, src);
 }
 
 async function markupOf({ html }) {
