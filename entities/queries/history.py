@@ -10,10 +10,12 @@ from django.db.models import QuerySet
 from rapidfuzz.distance import Prefix
 
 from entities.access.audience import GM, PUBLIC
+from entities.access.reveals import EVERYONE, FACT, FIELD, KNOWN_TO, PARTY, PASSAGE, who_and_since
 from entities.graph.protocol import EntityRecord
 from entities.links import without_links
 from entities.models import Attribute, LoreEvent, Override, Retcon
 from entities.phrases import fact_phrase, opening_of, parts_of
+from entities.record.unfiltered.entities import entities_known_as
 from entities.record.unfiltered.history import (
     changed_attributes,
     changed_facts,
@@ -25,6 +27,7 @@ from lore_base import sql
 _SHOWN = 8
 # Beyond this many rows a revision is only counted, unless one entity is asked about.
 _MOST_DESCRIBED = 200
+_REVEALED = {FACT: "A fact about {}", PASSAGE: "A passage of {}", FIELD: "A field of {}"}
 
 
 @dataclass(slots=True)
@@ -162,8 +165,17 @@ def _changed_rows(
     for fact, added, removed in changed_facts(world_pk, pks, numbers, as_object=as_object):
         words = phrasing.fact(*parts_of(fact), fact.valid_from or "", fact.valid_until or "")
         yield added, removed, _Said(words, words, "", fact.visibility)
-    for added, removed, visibility, name, kind, key, value in changed_attributes(pks, numbers):
-        words = phrasing.attribute(name, kind, key, opening_of(value))
+    attributes = changed_attributes(pks, numbers)
+    told = {who_and_since(value)[0] for *_, kind, _, value in attributes if kind == KNOWN_TO}
+    knowers = entities_known_as(world_pk, told)
+    names = {PARTY: "the party", EVERYONE: "everyone"} | {one.id: one.name for one in knowers}
+    for added, removed, visibility, name, kind, key, value in attributes:
+        if kind == KNOWN_TO:
+            who, since = who_and_since(value)
+            what = _REVEALED.get(key.partition("|")[0], "{}").format(name)
+            words = f"{what} is revealed to {names.get(who, who)}{since and f', since {since}'}"
+        else:
+            words = phrasing.attribute(name, kind, key, opening_of(value))
         is_name = kind == Attribute.Kind.NAME
         yield added, removed, _Said(words, name if is_name else words, without_links(value), visibility)
     for added, removed, visibility, name, text in changed_passages(pks, numbers):

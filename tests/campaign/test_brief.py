@@ -123,3 +123,12 @@ def test_the_prompts_start_from_the_brief(fen):
     task, _, notes = get_prompt(OWNER, "wrap_up_session", {"notes": "Brun fell in."}).messages
     assert "record_session" in task.content.text
     assert notes.content.text.endswith("Brun fell in.")
+
+
+def test_the_change_log_tells_of_a_reveal_in_words(vault):
+    vault.sync(FEN).call("reveal", what="Vesk", to=["Ila"])
+    vault.call("reveal", what="People/Vesk.md:5", to=["Brun"], since="Session 1")
+    assert [one["after"] for one in vault.call("list_changes", since=1)["changes"]] == [
+        ["A passage of Vesk is revealed to Brun, since Session 1"],
+        ["Vesk is revealed to Ila"],
+    ]
