@@ -17,8 +17,8 @@ from entities.phrases import fact_sentence
 from entities.queries.truth.lifespans import fetch_lifespans
 from entities.record.fact_keys import rank_of
 from entities.record.fact_links import DATE_KEYS, from_json
-from entities.record.overrides import active_overrides
 from entities.record.rows import ATTRIBUTES, FACTS, AttributeRow, FactRow, Row, Table
+from entities.record.unfiltered.overrides import active_overrides
 from entities.record.unfiltered.rows import live_rows, rows_about
 from entities.text.end_marks import ALIVE, TAG, Remark, marks_among
 from entities.writing import SaidAttribute, SaidFact

@@ -12,10 +12,10 @@ from entities.models import Override
 from entities.ontology import EXISTS, Ontology
 from entities.record import rows
 from entities.record.ledger import Ledger
-from entities.record.overrides import active_overrides
 from entities.record.passages import passages_in
 from entities.record.rows import ATTRIBUTES, FACTS, FactRow, PassageRow
 from entities.record.statements import Statement
+from entities.record.unfiltered.overrides import active_overrides
 from entities.record.unfiltered.rows import replace_rows
 from entities.writing.clashes import note_seen
 from entities.writing.life_sides import SIDE, without_side

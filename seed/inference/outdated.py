@@ -8,10 +8,10 @@ from entities.names.common_words import is_common
 from entities.ontology import BEING_TYPES, ENTITY_TYPES
 from entities.record.ledger import Ledger
 from entities.record.notes import EDITS_KEY
-from entities.record.overrides import active_overrides
 from entities.record.rows import ATTRIBUTES
 from entities.record.search_entries import matching
 from entities.record.unfiltered.entities import entities_by_pk, stored_entities
+from entities.record.unfiltered.overrides import active_overrides
 from entities.record.unfiltered.owners import sources_about
 from entities.record.unfiltered.prose import attributes_replaced, sources_describing
 from entities.record.unfiltered.rows import live_rows

@@ -56,7 +56,7 @@ def test_every_way_to_a_player_is_refused_until_the_world_is_shared(fen, tmp_pat
         lambda: call_tool(at_stdio, "list_entities", {}),
         lambda: call_command("export", tmp_path / "out", "--audience", "player", stdout=StringIO()),
     ]
-    for way in [*ways, lambda: call_command("mcp", "--role", "player")]:
+    for way in ways:
         with pytest.raises((NotShared, CommandError), match="lore share --all --world w"):
             way()
     assert seen(fen) == EVERYONE

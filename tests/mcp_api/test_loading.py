@@ -148,3 +148,9 @@ def test_every_web_worker_holds_players_back_until_the_sync_ends(lore, notes):
         release()
         eventually(lambda: entities(player)[0] == 200)
         assert set(re.findall("Bo|Mole", entities(player)[1])) == {"Bo"}
+
+
+def test_a_players_chat_does_not_start_on_a_world_that_is_not_shared(lore, tmp_path):
+    lore.run("ingest", Vault(tmp_path / "fen").write({"Ada.md": "A miller."}).folder)
+    refused = lore.run("mcp", "--role", "player", check=False)
+    assert (refused.returncode, "lore share --all --world fen" in refused.stderr) == (1, True)

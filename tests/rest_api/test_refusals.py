@@ -90,7 +90,7 @@ def test_too_many_requests(api, world, settings):
 
 
 def test_a_store_that_is_away_is_503(api, monkeypatch):
-    def away(*arguments):
+    def away(*arguments, **options):
         raise OperationalError("unable to open database file")
 
     monkeypatch.setattr(sql, "rows", away)
