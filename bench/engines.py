@@ -10,6 +10,7 @@ from bench.harness import Ratio, taking_turns
 from bench.workshop import Workshop
 
 _CALLS, _LONG_CALLS, _ROUNDS = 60, 5, 3
+_KINDS = ("Person", "Location")
 # The plainest Cypher for the reads that stay with SQL. It skips the checks that a real read would need.
 _START = "MATCH (e:Entity {uid: $world + toString($pk)})"
 _FACTS = f"""{_START}-[:SUBJECT_OF]->(f) OPTIONAL MATCH (f)-[:HAS_OBJECT]->(o)
@@ -18,6 +19,9 @@ _ABOVE = f"""{_START} MATCH (e)(()<-[:HAS_OBJECT]-({{type: $relation}})<-[:SUBJE
     RETURN collect(DISTINCT far.pk)"""
 _BELOW = f"""{_START} MATCH (e)(()-[:SUBJECT_OF]->({{type: $relation}})-[:HAS_OBJECT]->())*(far)
     RETURN collect(DISTINCT far.pk)"""
+_AROUND = f"""{_START} MATCH route = (e)-[:SUBJECT_OF|HAS_OBJECT*0..200]-(far)
+    WHERE all(n IN nodes(route) WHERE n:Entity OR n.type IN $relation)
+    WITH DISTINCT far WHERE far:Entity RETURN collect(far.pk)"""
 
 Read = Callable[[int], object]
 
@@ -52,11 +56,11 @@ def _measure() -> dict[str, list[float]]:
     chance = random.Random(7)
     strangers = {pk: chance.choice(people) for pk in people}
 
-    def cypher(query: str, relation: str = "") -> Read:
+    def cypher(query: str, relation: object = "") -> Read:
         return lambda pk: connection.read(query, world=uids.world_uid(world.pk), pk=pk, relation=relation)
 
-    def reach(engine: SqlGraph, steps: Steps, depth: int = MAX_WALK_DEPTH) -> Read:
-        return lambda pk: engine.reach(viewer, [pk], steps, depth)
+    def reach(steps: Steps) -> Read:
+        return lambda pk: postgres.reach(viewer, [pk], steps, MAX_WALK_DEPTH)
 
     def route(engine: GraphBackend) -> Read:
         return lambda pk: engine.routes(viewer, pk, strangers[pk], FAMILY_RELATIONS)
@@ -71,16 +75,15 @@ def _measure() -> dict[str, list[float]]:
         "the places above a place": (
             places,
             _CALLS,
-            [cypher(_BELOW, "LOCATED_IN"), reach(postgres, Steps(["LOCATED_IN"]))],
+            [cypher(_BELOW, "LOCATED_IN"), reach(Steps(["LOCATED_IN"]))],
         ),
         "a person's ancestors": (
             people,
             _CALLS,
-            [cypher(_ABOVE, "PARENT_OF"), reach(postgres, Steps(backward=["PARENT_OF"]))],
+            [cypher(_ABOVE, "PARENT_OF"), reach(Steps(backward=["PARENT_OF"]))],
         ),
         "the shortest routes through a family": (people, _CALLS, list(map(route, engines))),
-        "a family within eight steps": (people, _LONG_CALLS, [reach(one, family, 8) for one in engines]),
-        "a whole family": (people, _LONG_CALLS, [reach(one, family) for one in engines]),
+        "a whole family": (people, _LONG_CALLS, [cypher(_AROUND, list(FAMILY_RELATIONS)), reach(family)]),
     }
     medians = {}
     for work, (starts, calls, ways) in reads.items():
@@ -94,8 +97,6 @@ def _measure() -> dict[str, list[float]]:
         raise SystemExit("Neo4j failed a read, so SQL was timed in its place.")
     return medians
 
-
-_KINDS = ("Person", "Location")
 
 if __name__ == "__main__":
     print(json.dumps(_measure()))

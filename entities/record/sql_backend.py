@@ -59,13 +59,6 @@ class SqlGraph:
 
     def reach(self, viewer: Viewer, starts: Collection[int], steps: Steps, depth: int) -> list[int]:
         """The entities whose steps the walk takes. Where they are too many, the nearest come first."""
-        most = (MAX_WALK_NODES + 1) * (depth if depth < MAX_WALK_DEPTH else 1)
-        return list(dict.fromkeys(self.meetings(viewer, starts, steps, depth, most)))
-
-    def meetings(
-        self, viewer: Viewer, starts: Collection[int], steps: Steps, depth: int, most: int
-    ) -> list[int]:
-        """Nearest first. An entity may be met again at each depth."""
         ways = [
             of_relations(Where(f"f.{end}_id = r.id"), relations)
             for end, relations in (("subject", steps.forward), ("object", steps.backward))
@@ -78,6 +71,8 @@ class SqlGraph:
         stride = 1 if depth < MAX_WALK_DEPTH else 0
         step.add("r.depth < %s", depth - 1)
         start = Where().among("id", starts)
+        # An entity may be met again at each depth.
+        most = (MAX_WALK_NODES + 1) * (depth if stride else 1)
         found = sql.rows(
             f"""WITH RECURSIVE r(id, depth) AS (
                 SELECT id, 0 FROM entity WHERE {start}
@@ -87,7 +82,7 @@ class SqlGraph:
             ) SELECT id FROM r LIMIT %s""",
             [*start.params, *step.params, most],
         )
-        return [pk for (pk,) in found]
+        return list(dict.fromkeys(pk for (pk,) in found))
 
     def routes(self, viewer: Viewer, a: int, b: int, relations: Collection[str]) -> Routes:
         return shortest_routes(a, b, _TimelessLinks(Edges(viewer, relations)))

@@ -41,6 +41,7 @@ def test_another_worlds_pks_find_nothing(served):
     assert canon.graph.entities(canon.viewer, theirs) == []
     assert canon.graph.facts(canon.viewer, Selection(theirs), Selection(objects=theirs)) == [[], []]
     assert canon.graph.walk(canon.viewer, theirs, BOTH_WAYS).facts == []
+    assert canon.graph.routes(canon.viewer, *theirs, ["PARENT_OF"]).pks == set()
 
 
 def test_a_hubs_first_page_holds_its_ruler_and_is_full_for_players():
@@ -54,7 +55,7 @@ def test_a_hubs_first_page_holds_its_ruler_and_is_full_for_players():
     assert triples(page)[0] == ("queen", "RULES", "guild")
 
 
-def test_a_walk_through_a_tangle_ends(served):
+def test_a_walk_through_a_tangle_ends():
     canon = open_canon(
         write(saying("s", *[(a, "PARENT_OF", b) for a, b in permutations("abcdefghijklmn", 2)]))
     )
@@ -102,8 +103,6 @@ def test_a_walk_says_when_the_depth_limit_cut_it(steps):
 @pytest.mark.parametrize("steps", [DOWNWARD, BOTH_WAYS])
 def test_a_walk_says_when_it_met_too_many(monkeypatch, steps):
     monkeypatch.setattr("entities.record.sql_backend.MAX_WALK_NODES", 5)
-    if uses_neo4j():
-        monkeypatch.setattr("entities.graph.neo4j.backend.MAX_WALK_NODES", 5)
     children = [
         (parent, "PARENT_OF", f"{parent}{n}") for parent, size in (("a", 4), ("b", 5)) for n in range(size)
     ]
@@ -125,10 +124,9 @@ def test_writers_see_their_own_writes(graph_watch):
     with graph_watch.paused(), revise("w", caller=OWNER, action="test") as revision:
         revision.restate([saying("s", ("c", "RULES", "b"))])
         assert walked("b") == [("c", "RULES", "b")]
-    walk = opened_before.graph.walk(
-        opened_before.viewer, [pks(opened_before)["b"]], Steps(["RULES"], ["RULES"])
-    )
-    assert triples(walk.facts) == walked("b") == everything() == [("c", "RULES", "b")]
+    found = pks(opened_before)
+    assert opened_before.graph.routes(opened_before.viewer, found["b"], found["c"], ["RULES"]).length == 1
+    assert walked("b") == everything() == [("c", "RULES", "b")]
 
 
 @pytest.mark.slow

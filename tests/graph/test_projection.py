@@ -15,6 +15,7 @@ from django.db import transaction
 from entities.canon import open_canon
 from entities.models import World
 from entities.ontology import ENTITY_TYPES
+from entities.record.fact_keys import rank_of
 from entities.worlds import find_world
 from entities.writing import revise
 from entities.writing.revision import restamp
@@ -92,7 +93,7 @@ def test_sql_answers_until_the_graph_catches_up(graph, neo4j, reads):
 @pytest.mark.parametrize("change", ["release", "properties", "migration", "rewritten rows"])
 def test_an_upgrade_rebuilds_the_graph(graph, reads, monkeypatch, change):
     world = write(saying("s", OLD))
-    sql.execute("UPDATE fact SET relation = 'OWNS'")
+    sql.execute("UPDATE fact SET relation = 'OWNS', rank = %s", [rank_of("OWNS")])
     monkeypatch.setattr(graph.rows, "_shape", graph.rows._shape.__wrapped__)
     if change == "release":
         monkeypatch.setattr(graph.rows, "version", lambda _: "99")

@@ -1,4 +1,4 @@
-"""With LORE_GRAPH_BACKEND=neo4j, gives Neo4j every walk of its kind, however short.
+"""With LORE_GRAPH_BACKEND=neo4j, keeps Neo4j up to date, and watches what it answers.
 
 Most tests run in a transaction that is never committed, so no task would project what they write.
 """
@@ -14,7 +14,7 @@ from tests.support.hooks import after
 
 
 class GraphWatch:
-    """Projects each revision at once, and counts the walks by who answered them."""
+    """Projects each revision at once, and counts the routes by who answered them."""
 
     def __init__(self):
         self.answered_by = Counter()
@@ -31,7 +31,7 @@ class GraphWatch:
 
     @contextmanager
     def expecting(self, backend):
-        """Fail unless there are such walks in this block, and `backend` answers them all."""
+        """Fail unless routes are sought in this block, and `backend` answers them all."""
         self.answered_by.clear()
         yield
         assert set(self.answered_by) == {backend}, self.answered_by
@@ -69,8 +69,8 @@ def graph_watch():
 
     ask = backend.Neo4jGraph._ask
 
-    def counted(graph, *query, **parameters):
-        answer = ask(graph, *query, **parameters)
+    def counted(graph, viewer, **parameters):
+        answer = ask(graph, viewer, **parameters)
         watch.answered_by["sql" if answer is None else "neo4j"] += 1
         return answer
 
@@ -78,7 +78,6 @@ def graph_watch():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(backend.Neo4jGraph, "_ask", counted)
         patch.setattr(backend.Neo4jGraph, "resting_until", 0.0)
-        patch.setattr(backend, "SHORT_WALK", 0)
         patch.setattr(backend, "is_writing", is_writing)
         # A busy machine must not send reads to SQL unseen.
         patch.setattr(connection, "READ_SECONDS", 60.0)

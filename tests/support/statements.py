@@ -1,7 +1,7 @@
 """Worlds written straight through the write path, for tests of what lies below the readers."""
 
 from entities.canon import open_canon
-from entities.graph.protocol import Selection, Steps
+from entities.graph.protocol import Selection
 from entities.worlds import find_world
 from entities.writing import SaidAttribute, SaidFact, Statement, revise
 from tests.support.worlds import OWNER
@@ -36,11 +36,14 @@ def everything(world="w", audience="gm"):
 
 
 def walked(start, world="w"):
-    """All that is tied to this entity, by a walk of the kind that Neo4j serves."""
-    canon, relations = open_canon(find_world(world)), ["RULES", "OWNS"]
-    return sorted(
-        triples(canon.graph.walk(canon.viewer, [pks(canon)[start]], Steps(relations, relations)).facts)
-    )
+    """All that is tied to this entity, by routes, which Neo4j serves."""
+    canon, facts = open_canon(find_world(world)), []
+    found = pks(canon)
+    for relation in ("RULES", "OWNS"):
+        routes = (canon.graph.routes(canon.viewer, found[start], pk, [relation]) for pk in found.values())
+        reached = {pk for one in routes for pk in one.pks}
+        facts += canon.facts(Selection(reached, reached, [relation]))
+    return sorted(triples(facts))
 
 
 def pks(canon):

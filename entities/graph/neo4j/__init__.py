@@ -1,4 +1,4 @@
-"""A copy of canon in Neo4j, which serves long walks whenever it is up to date. See docs/graph.md.
+"""A copy of canon in Neo4j, which finds shortest routes whenever it is up to date. See docs/graph.md.
 
 Import this only where `entities.graph.backends.uses_neo4j()` is true.
 """
