@@ -15,7 +15,7 @@ from seed.readers.stated_present import add_stated_present
 from seed.readers.undated_ends import add_undated_ends
 
 # Raise this when a reader changes what it makes of a file; the next sync then reads every file again.
-READER_VERSION = 10
+READER_VERSION = 11
 CONFIG_NAMES = ("lore.yaml", "lore.yml")
 # A `.gdz` is a zipped GEDCOM file.
 ZIP_SUFFIXES = (".zip", ".gdz")
