@@ -25,6 +25,5 @@ atexit.register(shutil.rmtree, os.environ["LORE_HOME"], ignore_errors=True)
 from loresite.settings import *  # noqa: E402, F403
 from loresite.settings import DATABASE_URL, DATABASES  # noqa: E402
 
-if DATABASE_URL:
-    # Several runs may share one server.
-    DATABASES["default"]["TEST"] = {"NAME": f"test_lore_{os.getpid()}"}
+# Several runs may share one server. And pytest-django takes only Django's own backend for SQLite.
+DATABASES["default"]["TEST"] = {"NAME": f"test_lore_{os.getpid()}" if DATABASE_URL else ":memory:"}
