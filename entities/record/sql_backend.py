@@ -85,6 +85,8 @@ class SqlGraph:
         return list(dict.fromkeys(pk for (pk,) in found))
 
     def routes(self, viewer: Viewer, a: int, b: int, relations: Collection[str]) -> Routes:
+        if len(self.entities(viewer, {a, b})) < len({a, b}):
+            return Routes(set())
         return shortest_routes(a, b, _TimelessLinks(Edges(viewer, relations)))
 
     def _select(self, viewer: Viewer, selection: Selection) -> list[FactRecord]:
