@@ -86,7 +86,8 @@ def test_sixteen_reveals_and_a_save_at_once_lose_nothing(store, tmp_path):
             # It stops at each of its revisions.
             eventually(lambda: save.send_signal(signal.SIGCONT) or save.poll() is not None, 120)
         assert all(result["changed"] for result in reveals)
-        assert save.returncode == 0
+        # A reveal that comes between its diff and its writing makes it stop, as it should.
+        assert save.returncode == 0 or "changed since you looked" in (store.folder / "save.log").read_text()
     store.run("save", "--yes")
     saved = (vault.folder / "Cave.md").read_text(encoding="utf-8")
     assert [name for name in ("Ila", "Brun", *names) if name not in saved] == ["Brun"]
