@@ -1,4 +1,5 @@
 import errno
+import re
 
 import pytest
 from django.contrib.sessions.backends.db import SessionStore
@@ -9,7 +10,7 @@ from django.db import OperationalError
     ("error", "status", "words"),
     [
         (OSError(errno.ENOSPC, "No space left on device", "/srv/private"), 503, "disk is full"),
-        (OperationalError("database is locked"), 503, "The store"),
+        (OperationalError("too many clients"), 503, "Nothing was changed|no connection to spare"),
         (ValueError("/srv/private"), 500, "Something went wrong"),
     ],
 )
@@ -24,5 +25,5 @@ def test_a_failure_outside_any_view_is_explained_and_names_no_path(
     monkeypatch.setattr(SessionStore, "load", fail)
     response = client.get("/admin/")
     assert response.status_code == status
-    assert words in response.text
+    assert re.search(words, response.text)
     assert "/srv/private" not in response.text
