@@ -208,7 +208,9 @@ def test_counts_follow_each_kind_of_change(vault):
         assert_as_if_counted_afresh()
 
 
-def test_an_edit_costs_no_more_after_many_others(vault):
+def test_an_edit_costs_no_more_after_many_others(vault, graph_watch):
+    # The copy to Neo4j is a worker's job, and no part of the write.
+    graph_watch.projecting = False
     add = partial(vault.call, "add_entity", type="Person", born="250")
 
     def cost_after(guests):
