@@ -1,16 +1,17 @@
 import errno
-import re
 
 import pytest
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import OperationalError
+from django.db import OperationalError, connection
+
+STORE_WORDS = {"sqlite": "The store could not be used", "postgresql": "PostgreSQL has no connection to spare"}
 
 
 @pytest.mark.parametrize(
     ("error", "status", "words"),
     [
         (OSError(errno.ENOSPC, "No space left on device", "/srv/private"), 503, "disk is full"),
-        (OperationalError("too many clients"), 503, "Nothing was changed|no connection to spare"),
+        (OperationalError("too many clients"), 503, STORE_WORDS[connection.vendor]),
         (ValueError("/srv/private"), 500, "Something went wrong"),
     ],
 )
@@ -25,5 +26,5 @@ def test_a_failure_outside_any_view_is_explained_and_names_no_path(
     monkeypatch.setattr(SessionStore, "load", fail)
     response = client.get("/admin/")
     assert response.status_code == status
-    assert re.search(words, response.text)
+    assert words in response.text
     assert "/srv/private" not in response.text
