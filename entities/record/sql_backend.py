@@ -58,7 +58,7 @@ class SqlGraph:
         return trace_walk(facts, starts, steps, depth, cut)
 
     def reach(self, viewer: Viewer, starts: Collection[int], steps: Steps, depth: int) -> list[int]:
-        """The entities whose steps the walk takes. Where they are too many, the nearest come first."""
+        """The entities whose steps the walk takes, nearest first."""
         ways = [
             of_relations(Where(f"f.{end}_id = r.id"), relations)
             for end, relations in (("subject", steps.forward), ("object", steps.backward))

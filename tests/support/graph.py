@@ -69,8 +69,8 @@ def graph_watch():
 
     ask = backend.Neo4jGraph._ask
 
-    def counted(graph, viewer, **parameters):
-        answer = ask(graph, viewer, **parameters)
+    def counted(graph, *route):
+        answer = ask(graph, *route)
         watch.answered_by["sql" if answer is None else "neo4j"] += 1
         return answer
 

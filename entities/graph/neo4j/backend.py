@@ -41,13 +41,13 @@ class Neo4jGraph(SqlGraph):
         self._behind = False
 
     def routes(self, viewer: Viewer, a: int, b: int, relations: Collection[str]) -> Routes:
-        if a != b and (found := self._ask(viewer, a=a, b=b, relations=list(relations))):
+        if a != b and (found := self._ask(viewer, a, b, relations)):
             count, length, pks = found
             if count <= MAX_WALK_NODES and length <= MAX_WALK_DEPTH:
                 return Routes(set(pks), length)
         return super().routes(viewer, a, b, relations)
 
-    def _ask(self, viewer: Viewer, **parameters: Any) -> list[Any] | None:
+    def _ask(self, viewer: Viewer, a: int, b: int, relations: Collection[str]) -> list[Any] | None:
         """None if SQL must answer."""
         if not self._may_serve(viewer):
             return None
@@ -56,9 +56,11 @@ class Neo4jGraph(SqlGraph):
                 proven(_ROUTES),
                 world=uids.world_uid(viewer.world_pk),
                 stamp=graph_stamp(self._world.stamp),
+                a=a,
+                b=b,
+                relations=list(relations),
                 most=MAX_WALK_NODES + 1,
                 **viewer.cypher_parameters,
-                **parameters,
             )
         except (connection.GraphUnavailable, ImproperlyConfigured) as error:
             Neo4jGraph.resting_until = time.monotonic() + BACK_OFF_SECONDS
